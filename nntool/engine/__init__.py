@@ -1,0 +1,1 @@
+"""Networks, simulation and training, on numpy alone."""

@@ -1,0 +1,103 @@
+"""Constructors of linear layers."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nntool.engine.data import (
+    DataLike,
+    TimeSeries,
+    as_data,
+    columns,
+    describe,
+    frozen,
+    minmax,
+    require_finite,
+)
+from nntool.engine.errors import ArgumentError, count
+from nntool.engine.least_squares import best_weights, condense
+from nntool.engine.monitor import current_monitor
+from nntool.engine.network import B1, IW1, Layer, Network, Weight, checked_delays
+from nntool.engine.parameters import NEURONS
+from nntool.engine.samples import check_pair, delay_states, tap
+from nntool.engine.training.rates import SAFE_SHARE, largest_eigenvalue
+
+
+def linearlayer(ID: ArrayLike = 0, LR: float | None = None) -> Network:
+    """A linear layer that takes its sizes from `configure` or from its first training."""
+    empty = Weight(frozen(np.empty((0, 0))))
+    net = Network(
+        ranges=frozen(np.empty((0, 2))),
+        layers=(Layer(0),),
+        weights={IW1: empty, B1: empty},
+        delays=checked_delays(ID),
+        train_fcn="trainb",
+        adapt_fcn="trains",
+    ).resized()
+    return net if LR is None else net.with_rate(LR)
+
+
+def newlin(PR: DataLike, S: DataLike = 1, ID: ArrayLike = 0, LR: DataLike | None = None) -> Network:
+    """A linear layer to train, with zero weights.
+
+    PR is each input's [min max], or sample inputs. S is the number of neurons, or sample targets.
+    ID lists the input delays. LR is the learning rate, or sample inputs to take `maxlinlr` of.
+    """
+    inputs, second = as_data(PR, "PR"), as_data(S, "S")
+    require_finite(inputs, "PR")
+    for name, data in (("PR", inputs), ("S", second)):
+        if columns(data).size == 0:
+            raise ArgumentError(f"${name} is empty. Call newlin([min max], neurons).")
+    if isinstance(second, TimeSeries) or second.size > 1:
+        size = len(columns(second))
+    else:
+        size = int(NEURONS.check(second.item()))
+    net = replace(linearlayer(ID), ranges=frozen(minmax(inputs)), layers=(Layer(size),)).resized()
+    rate = np.empty((0, 0)) if LR is None else columns(as_data(LR, "LR"))
+    if rate.size <= 1:
+        return net.with_rate(rate.item()) if rate.size else net
+    if len(rate) != net.input_size:
+        raise ArgumentError(
+            f"$LR must be one learning rate, or samples of {count(net.input_size, 'value')} "
+            f"to choose one for, but it has {describe(rate)}."
+        )
+    require_finite(rate, "LR")
+    return net.with_rate(maxlinlr(np.tile(rate, (len(net.delays), 1)), "bias"))
+
+
+def newlind(P: DataLike, T: DataLike, Pi: DataLike | None = None) -> Network:
+    """The linear layer of least squared error. With n delay states it has the delays 0 to n."""
+    inputs, targets = as_data(P, "P"), as_data(T, "T")
+    check_pair(inputs, targets)
+    size = len(columns(inputs))
+    states = delay_states(Pi, size)
+    delays = checked_delays(np.arange(1 if states is None else states.shape[1] + 1))
+    stack, _ = tap(inputs, delays, Pi)
+    problem = condense(stack, columns(targets), exact_rest=False)
+    if not np.isfinite(problem.factor).all():
+        require_finite(inputs, "P")
+        require_finite(targets, "T")
+        raise ArgumentError("$P and $T are too large to compute with. Scale them down.")
+    W, b, rank = best_weights(problem)
+    if rank <= len(stack):
+        turned = size > stack.shape[1]
+        current_monitor().note(
+            f"These data ({describe(inputs)}) fit many sets of weights equally well, so newlind "
+            "chose the smallest." + (" If your samples are in rows, transpose them." * turned)
+        )
+    weights = {IW1: Weight(frozen(W), init_fcn=""), B1: Weight(frozen(b), init_fcn="")}
+    ranges = frozen(problem.ranges[:size])
+    return Network(ranges, (Layer(len(W)),), weights, delays, initial=np.append(W, b))
+
+
+def maxlinlr(P: DataLike, bias: str | bool = False) -> float:
+    """The largest rate at which batch training never overshoots. Pass 'bias' if there is one."""
+    if bias not in (True, False, "bias"):
+        raise ArgumentError("The second argument of maxlinlr must be 'bias', or be left out.")
+    inputs = as_data(P, "P")
+    require_finite(inputs, "P")
+    if columns(inputs).size == 0:
+        raise ArgumentError("$P is empty. Give at least one sample.")
+    largest = largest_eigenvalue(columns(inputs), bool(bias))
+    return SAFE_SHARE / largest if largest else float("inf")

@@ -1,0 +1,213 @@
+"""The one network type. A network is a value: every change returns a new one."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nntool.engine.data import (
+    Matrix,
+    Vector,
+    as_matrix,
+    check_size,
+    find_gap,
+    frozen,
+    size_text,
+)
+from nntool.engine.errors import NNToolError
+from nntool.engine.parameters import RATE
+
+INPUT = 0
+BIAS = -1
+MAX_DELAY = 100_000
+
+
+class Slot(NamedTuple):
+    """Where a weight matrix sits: into `layer` (from 1), from INPUT, BIAS or an earlier layer."""
+
+    layer: int
+    source: int
+
+    @property
+    def kind(self) -> str:
+        return "b" if self.source == BIAS else "IW" if self.source == INPUT else "LW"
+
+    @property
+    def subscripts(self) -> tuple[int, ...]:
+        return (self.layer,) if self.source == BIAS else (self.layer, max(self.source, 1))
+
+    def __str__(self) -> str:
+        return f"{self.kind}{{{','.join(map(str, self.subscripts))}}}"
+
+
+IW1 = Slot(1, INPUT)
+B1 = Slot(1, BIAS)
+
+
+@dataclass(frozen=True, eq=False)
+class Weight:
+    """A weight matrix or a bias column, with the way it starts and learns."""
+
+    values: Matrix
+    init_fcn: str = "initzero"
+    learn_fcn: str = "learnwh"
+    learn_param: Mapping[str, float] = field(default_factory=dict)
+    """Only what the user set, so that a typed rate can be told from the default."""
+
+    def holding(self, values: ArrayLike) -> "Weight":
+        return Weight(frozen(values), self.init_fcn, self.learn_fcn, self.learn_param)
+
+
+@dataclass(frozen=True)
+class Layer:
+    size: int
+    transfer_fcn: str = "purelin"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Network:
+    """Layers in order, the last one giving the output, behind one tapped delay line."""
+
+    ranges: Matrix
+    """Least and greatest value of each input, R x 2. No rows until the network is configured."""
+    layers: tuple[Layer, ...]
+    weights: Mapping[Slot, Weight]
+    delays: tuple[int, ...] = (0,)
+    name: str = ""
+    train_fcn: str = ""
+    train_param: Mapping[str, float] = field(default_factory=dict)
+    adapt_fcn: str = ""
+    adapt_param: Mapping[str, float] = field(default_factory=dict)
+    perform_fcn: str = "mse"
+    initial: Vector | None = None
+    """The weights that `revert` restores."""
+
+    @property
+    def input_size(self) -> int:
+        return len(self.ranges)
+
+    @property
+    def output_size(self) -> int:
+        return self.layers[-1].size
+
+    @property
+    def is_configured(self) -> bool:
+        return self.input_size > 0 and self.output_size > 0
+
+    @property
+    def is_linear(self) -> bool:
+        """Whether the error is a quadratic in the weights, so that closed forms apply."""
+        return len(self.layers) == 1 and self.layers[0].transfer_fcn == "purelin"
+
+    @property
+    def IW(self) -> tuple[Matrix | None, ...]:
+        """Input weights by layer: `net.IW[0]` is MATLAB's `net.IW{1}`."""
+        return self._from(INPUT)
+
+    @property
+    def b(self) -> tuple[Matrix | None, ...]:
+        """Bias columns by layer, None where a layer has no bias."""
+        return self._from(BIAS)
+
+    def _from(self, source: int) -> tuple[Matrix | None, ...]:
+        found = (self.weights.get(Slot(i + 1, source)) for i in range(len(self.layers)))
+        return tuple(None if weight is None else weight.values for weight in found)
+
+    def shape_of(self, slot: Slot) -> tuple[int, int]:
+        rows = self.layers[slot.layer - 1].size
+        if slot.source == INPUT:
+            return rows, self.input_size * len(self.delays)
+        return rows, 1 if slot.source == BIAS else self.layers[slot.source - 1].size
+
+    def with_weights(self, IW: ArrayLike | None = None, b: ArrayLike | None = None) -> "Network":
+        """A copy with the first layer's weights, bias or both replaced."""
+        net = self if IW is None else self.with_values(IW1, IW)
+        return net if b is None else net.with_values(B1, np.c_[b] if np.ndim(b) == 1 else b)
+
+    def with_values(self, slot: Slot, values: ArrayLike) -> "Network":
+        if slot not in self.weights:
+            raise NNToolError(f"This network has no {slot}: that connection is switched off.")
+        matrix = as_matrix(values, "value")
+        rows, width = self.shape_of(slot)
+        if matrix.shape != (rows, width):
+            way_out = "It has one row per neuron."
+            if not self.is_configured:
+                way_out = "Size the network first: net = configure(net,P,T)."
+            elif matrix.shape == (width, rows):
+                way_out = "Transpose the value: it needs one row per neuron."
+            raise NNToolError(f"{slot} must be {rows}x{width}, not {size_text(matrix)}. {way_out}")
+        if gap := find_gap(matrix):
+            raise NNToolError(f"The new {slot} has {gap}. Weights must be finite numbers.")
+        return replace(self, weights={**self.weights, slot: self.weights[slot].holding(matrix)})
+
+    def with_rate(self, lr: float) -> "Network":
+        """A copy whose weights and biases all learn at `lr`."""
+        given = {RATE.name: RATE.check(lr)}
+        weights = {slot: replace(w, learn_param=given) for slot, w in self.weights.items()}
+        return replace(self, weights=weights)
+
+    def with_bias(self, connected: bool, layer: int = 1) -> "Network":
+        """A copy with a layer's bias switched on (at zero) or off."""
+        slot = Slot(layer, BIAS)
+        if connected == (slot in self.weights):
+            return self
+        weights = {key: weight for key, weight in self.weights.items() if key != slot}
+        if connected:
+            sibling = next(w for key, w in weights.items() if key.layer == layer)
+            weights[slot] = sibling.holding(np.zeros(self.shape_of(slot)))
+        order = sorted(weights, key=lambda key: (key.layer, key.source == BIAS, key.source))
+        return replace(self, weights={key: weights[key] for key in order}, initial=None)
+
+    def resized(self) -> "Network":
+        """After a change of sizes or delays: zeros wherever a weight no longer fits."""
+        weights = dict(self.weights)
+        for slot, weight in self.weights.items():
+            if weight.values.shape != (shape := self.shape_of(slot)):
+                check_size(*shape)
+                weights[slot] = weight.holding(np.zeros(shape))
+        return self if weights == self.weights else replace(self, weights=weights, initial=None)
+
+    def vector(self) -> Vector:
+        """All weights and biases, slot by slot and row by row."""
+        return np.concatenate([weight.values.ravel() for weight in self.weights.values()])
+
+    def with_vector(self, vector: Vector) -> "Network":
+        weights, start = {}, 0
+        for slot, weight in self.weights.items():
+            stop = start + weight.values.size
+            weights[slot] = weight.holding(vector[start:stop].reshape(weight.values.shape))
+            start = stop
+        return replace(self, weights=weights)
+
+    def parameter_name(self, index: int) -> str:
+        """The name of one entry of `vector()`: w, b, w2, or IW{1,1}(2,3) in larger networks."""
+        for slot, weight in self.weights.items():
+            if index < weight.values.size:
+                if len(self.layers) == 1 and self.output_size == 1:
+                    letter = "b" if slot.source == BIAS else "w"
+                    return letter if weight.values.size == 1 else f"{letter}{index + 1}"
+                row, column = divmod(index, weight.values.shape[1])
+                return f"{slot}({row + 1}{'' if slot.source == BIAS else f',{column + 1}'})"
+            index -= weight.values.size
+        raise IndexError(index)
+
+    def __repr__(self) -> str:
+        sizes = "-".join(map(str, [self.input_size, *(layer.size for layer in self.layers)]))
+        values = (
+            f"{slot}={np.array2string(w.values, precision=4, threshold=12, separator=', ')}"
+            for slot, w in self.weights.items()
+        )
+        return f"<Network {sizes} {' '.join(values)}>"
+
+
+def checked_delays(delays: ArrayLike) -> tuple[int, ...]:
+    values: Iterable[float] = as_matrix(delays, "ID").ravel().tolist()
+    taps = tuple(int(d) if d.is_integer() else -1 for d in values) or (0,)
+    if min(taps) < 0 or max(taps) > MAX_DELAY or len(set(taps)) < len(taps):
+        raise NNToolError(
+            f"Input delays must be different whole numbers from 0 to {MAX_DELAY:,}, "
+            "such as 0 or [0 1 2]. The learning rate comes after them."
+        )
+    return taps

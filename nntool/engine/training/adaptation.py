@@ -1,0 +1,97 @@
+"""adapt: learning while the data go by, one update per time step."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from nntool.engine.data import Data, DataLike, Matrix, TimeSeries, Vector, shaped_like
+from nntool.engine.initialisation import Draw, uniform
+from nntool.engine.monitor import Progress, current_monitor
+from nntool.engine.network import Network
+from nntool.engine.parameters import PASSES
+from nntool.engine.performance import Measure, measure
+from nntool.engine.simulation import forward, require_network
+from nntool.engine.training.algorithm import as_vectors, layer_matrix
+from nntool.engine.training.incremental import Sweep
+from nntool.engine.training.loop import CEILING, divergence_level, learned, ready_to_learn
+from nntool.engine.training.rates import column_rates, too_large
+from nntool.engine.training.record import Record, Stop
+
+VISIBLE_GROWTH = 100
+
+
+class Adaptation(NamedTuple):
+    net: Network
+    Y: Data
+    """The outputs of the last pass, each from before its own update."""
+    E: Data
+    Pf: TimeSeries
+    record: Record
+
+
+def _per_step(score: Measure, errors: Matrix, width: int) -> Vector:
+    sizes = errors**2 if score.squared else np.abs(errors)
+    totals: Vector = sizes.reshape(len(errors), -1, width).sum(axis=(0, 2))
+    return totals * score.scale(len(errors) * width)
+
+
+def adapt(
+    net: Network,
+    P: DataLike,
+    T: DataLike,
+    Pi: DataLike | None = None,
+    *,
+    lr: float | None = None,
+    passes: int | None = None,
+    seed: int | Draw | None = None,
+) -> Adaptation:
+    """Update the weights after each time step. A matrix is one step, so it gives one update."""
+    require_network(net)
+    learner, samples = ready_to_learn(net, (P, T, Pi), net.adapt_fcn, lr, uniform(seed))
+    given = net.adapt_param.get(PASSES.name, PASSES.default) if passes is None else passes
+    total, score, width = int(PASSES.check(given)), measure(net.perform_fcn), samples.width
+    inputs, targets, monitor = samples.inputs, samples.targets, current_monitor()
+    sweep = Sweep(learner, inputs, targets, width, repeated=total > 1)
+    weights, stop, by_pass = layer_matrix(learner), Stop.PASSES, np.empty(total)
+    with np.errstate(all="ignore"):
+        unadapted = targets - forward(learner, inputs)
+        usual = max(score(unadapted), score(targets))
+        level = divergence_level(usual, usual)
+        for done in range(1, total + 1):
+            weights, errors = sweep(weights)
+            by_pass[done - 1] = score(errors)
+            monitor.progress = Progress(
+                net.adapt_fcn, net.perform_fcn, "Passes", done, total, 0, [by_pass[:done]]
+            )
+            if not (by_pass[done - 1] <= level and np.abs(weights).max() < CEILING):
+                stop = Stop.DIVERGED
+                break
+            if monitor.stop_requested and (done < total or errors.shape != targets.shape):
+                stop = Stop.USER
+                break
+        by_step = _per_step(score, errors, width)
+        notes: tuple[str, ...] = ()
+        if stop is Stop.DIVERGED:
+            steps = int(np.append(~(by_step <= level), True).argmax())
+            weights, errors = layer_matrix(learner), errors[:, : steps * width]
+            by_step = by_step[: max(steps, 1)]
+            by_pass[done - 1] = score(errors) if steps else level
+            notes = (
+                f"Adaptation diverged at time step {min(steps + 1, inputs.shape[1] // width)} of "
+                f"pass {done}. {too_large(learner, inputs, width)} The network keeps the weights "
+                "it started with, and they give the outputs from that step on.",
+            )
+        vector = as_vectors(learner, weights)
+        remaining = targets - forward(learner.with_vector(vector), inputs)
+        if learner.is_linear and not score(remaining) <= VISIBLE_GROWTH * usual:
+            notes += (f"The error is growing. {too_large(learner, inputs, width)}",)
+    if errors.shape != targets.shape:
+        errors = np.hstack([errors, remaining[:, errors.shape[1] :]])
+    for note in notes:
+        monitor.note(note)
+    perf, unit = (by_step, "Time steps") if done == 1 else (by_pass[:done], "Passes")
+    rate = float(column_rates(learner)[0])
+    best = int(perf.argmin()) + 1
+    record = Record(net.adapt_fcn, net.perform_fcn, perf, stop, 0, rate, best, notes, unit)
+    Y, E = shaped_like(targets - errors, samples.form), shaped_like(errors, samples.form)
+    return Adaptation(learned(net, learner, vector), Y, E, samples.final_states, record)

@@ -1,0 +1,80 @@
+"""What the training loop and an algorithm agree on."""
+
+import time
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nntool.engine.data import Matrix, Vector
+from nntool.engine.initialisation import Draw
+from nntool.engine.network import B1, Network
+from nntool.engine.samples import Samples
+
+Indices = NDArray[np.intp]
+BLOCK_VALUES = 2**20
+BLOCK_SECONDS = 0.02
+
+
+class Block(NamedTuple):
+    """Consecutive epochs. The first block starts at epoch 0, before any update."""
+
+    perf: Vector
+    gradient: Vector | None
+    weights: Callable[[Indices], Matrix]
+    """The weight vectors at these positions in the block, one per row."""
+
+
+class Job(NamedTuple):
+    net: Network
+    samples: Samples
+    epochs: int
+    draw: Draw
+
+
+class Run(NamedTuple):
+    blocks: Iterator[Block]
+    lr: float
+    notes: tuple[str, ...]
+    why_growing: Callable[[], str]
+    monotone: bool
+    """Whether the error falls at every epoch, at any stable rate."""
+
+
+Step = tuple[float, float | None, Vector]
+"""One epoch: its error, its gradient's length and its weight vector."""
+
+
+def in_blocks(steps: Iterator[Step]) -> Iterator[Block]:
+    """Gather single epochs into growing blocks, none too slow for Stop or too large to keep."""
+    most, gathered, started = 2, [], time.perf_counter()
+    for step in steps:
+        gathered.append(step)
+        full = len(gathered) >= min(most, BLOCK_VALUES // len(step[2]))
+        if full or time.perf_counter() - started > BLOCK_SECONDS:
+            yield _block(gathered)
+            most, gathered, started = 2 * len(gathered), [], time.perf_counter()
+    if gathered:
+        yield _block(gathered)
+
+
+def _block(steps: list[Step]) -> Block:
+    perf, gradient, vectors = zip(*steps, strict=True)
+    stack = np.array(vectors)
+    return Block(
+        np.array(perf), None if gradient[0] is None else np.array(gradient), stack.__getitem__
+    )
+
+
+def layer_matrix(net: Network) -> Matrix:
+    """A single layer's [W b]."""
+    return np.hstack([weight.values for weight in net.weights.values()])
+
+
+def as_vectors(net: Network, matrices: Matrix) -> Matrix:
+    """From [W b], or a stack of them, to the layout of `Network.vector`."""
+    lead = matrices.shape[:-2]
+    if B1 not in net.weights or net.output_size == 1:
+        return matrices.reshape(*lead, -1)
+    return np.concatenate([matrices[..., :-1].reshape(*lead, -1), matrices[..., -1]], axis=-1)

@@ -1,0 +1,106 @@
+"""trainb: the Widrow-Hoff changes of all samples, summed and applied once per epoch."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from nntool.engine.data import Matrix
+from nntool.engine.least_squares import Condensed, condense
+from nntool.engine.network import B1, Network
+from nntool.engine.parameters import RATE
+from nntool.engine.performance import measure
+from nntool.engine.training.algorithm import (
+    BLOCK_VALUES,
+    Block,
+    Indices,
+    Job,
+    Run,
+    Step,
+    as_vectors,
+    in_blocks,
+    layer_matrix,
+)
+from nntool.engine.training.rates import (
+    SAFE_SHARE,
+    column_rates,
+    is_rate_given,
+    limit_text,
+    stable_limit,
+    too_large,
+    with_ones,
+)
+from nntool.engine.transfer import transfer
+
+LOG_LIMIT = 600.0  # exp() of more overflows, and of less than its negative is slow
+
+
+def trainb(job: Job) -> Run:
+    net, inputs = job.net, job.samples.inputs
+    bias, rates = B1 in net.weights, column_rates(net)
+    quadratic = net.is_linear and measure(net.perform_fcn).squared
+    # The closed form costs about as much as one epoch per input.
+    problem = None
+    if quadratic and np.ptp(rates) == 0 and job.epochs > len(rates) // 4 + 2:
+        problem = condense(inputs, job.samples.targets)
+    notes: tuple[str, ...] = ()
+    if net.is_linear and not is_rate_given(net):
+        rows, ones = (inputs, bias) if problem is None else (problem.rows(bias), False)
+        limit = stable_limit(rows, ones, rows.shape[1])
+        if limit <= RATE.default:
+            net = net.with_rate(SAFE_SHARE * limit / 2)
+            rates = column_rates(net)
+            notes = (
+                f"No learning rate was given, and the default {RATE.default:g} would diverge on "
+                f"these inputs (the largest stable rate is {limit_text(limit)}), so training "
+                f"used maxlinlr, {SAFE_SHARE * limit / 2:.4g}.",
+            )
+    if problem is not None and np.isfinite(problem.factor).all():
+        blocks = _all_at_once(net, problem, float(rates[0]), job)
+    else:
+        blocks = in_blocks(_one_by_one(net, job))
+    why = partial(too_large, net, inputs, inputs.shape[1])
+    return Run(blocks, float(rates[0]), notes, why, monotone=quadratic)
+
+
+def _one_by_one(net: Network, job: Job) -> Iterator[Step]:
+    rows, targets = with_ones(job.samples.inputs, B1 in net.weights), job.samples.targets
+    rates, weights = column_rates(net), layer_matrix(net)
+    apply, score = transfer(net.layers[0].transfer_fcn), measure(net.perform_fcn)
+    slope = 2 * score.scale(targets.size)
+    for _ in range(job.epochs + 1):
+        errors = targets - apply(weights @ rows)
+        change = errors @ rows.T
+        yield score(errors), slope * float(np.linalg.norm(change)), as_vectors(net, weights)
+        weights = weights + rates * change
+
+
+def _all_at_once(net: Network, problem: Condensed, rate: float, job: Job) -> Iterator[Block]:
+    """Along each singular direction of the inputs, an epoch multiplies the error by 1 - lr s^2."""
+    rows, start = problem.rows(B1 in net.weights), layer_matrix(net)
+    left, values, right = np.linalg.svd(rows, full_matrices=False)
+    errors = problem.targets - start @ rows
+    along = errors @ right.T
+    rest = problem.rest
+    if right.shape[0] < right.shape[1]:
+        rest += float(np.sum((errors - along @ right) ** 2))
+    scale = measure(net.perform_fcn).scale(job.samples.targets.size)
+    shrink = rate * values**2
+    logs = np.maximum(np.where(shrink < 1, np.log1p(-shrink), np.log(shrink - 1)), -LOG_LIMIT)
+    energy = np.sum(along**2, axis=0)
+    terms = np.vstack([scale * energy, (2 * scale * values) ** 2 * energy])
+
+    def weights(first: int, positions: Indices) -> Matrix:
+        epochs = (first + positions)[:, None]
+        exponents = np.minimum(epochs * logs, LOG_LIMIT)
+        flipped = (shrink > 1) & (epochs % 2 == 1)
+        removed = np.where(flipped, 1 + np.exp(exponents), -np.expm1(exponents))
+        moves = np.divide(removed, values, out=np.zeros_like(removed), where=values > 0)
+        return as_vectors(net, start + (along * moves[:, None]) @ left.T)
+
+    size = max(1, min(8192, BLOCK_VALUES // start.size))
+    for first in range(0, job.epochs + 1, size):
+        left_over = np.outer(2 * logs, np.arange(first, min(first + size, job.epochs + 1), 1.0))
+        np.exp(left_over.clip(-LOG_LIMIT, LOG_LIMIT, out=left_over), out=left_over)
+        perf, slope = terms @ left_over
+        yield Block(perf + scale * rest, np.sqrt(slope), partial(weights, first))

@@ -1,0 +1,126 @@
+"""The Widrow-Hoff (LMS) rule applied after every sample or time step."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from nntool.engine.data import Matrix
+from nntool.engine.monitor import current_monitor
+from nntool.engine.network import B1, Network
+from nntool.engine.performance import measure
+from nntool.engine.training.algorithm import (
+    Job,
+    Run,
+    Step,
+    as_vectors,
+    in_blocks,
+    layer_matrix,
+)
+from nntool.engine.training.rates import column_rates, too_large, with_ones
+from nntool.engine.transfer import transfer
+
+GROUP = 32  # samples whose updates are solved together
+CHUNK_VALUES = 2**17  # inputs prepared at a time
+
+Groups = tuple[Matrix, Matrix, Matrix]
+
+
+class Sweep:
+    """One pass through the samples in order, updating [W b] after every `width` of them."""
+
+    def __init__(
+        self, net: Network, inputs: Matrix, targets: Matrix, width: int, repeated: bool
+    ) -> None:
+        self.inputs, self.targets, self.width = inputs, targets, width
+        self.bias, self.rates = B1 in net.weights, column_rates(net)
+        self.apply = transfer(net.layers[0].transfer_fcn)
+        self.grouped = net.is_linear and width == 1 and (repeated or inputs.shape[1] > GROUP)
+        self.kept: dict[int, Groups] | None = {} if repeated else None
+
+    def __call__(self, weights: Matrix) -> tuple[Matrix, Matrix]:
+        """The weights afterwards, and the error met before each update (fewer, if stopped)."""
+        total, monitor = self.inputs.shape[1], current_monitor()
+        chunk = 1024 * self.width
+        if self.grouped:
+            chunk = GROUP * max(1, CHUNK_VALUES // (GROUP * max(GROUP, len(self.rates))))
+        errors = np.empty_like(self.targets, order="C")
+        for start in range(0, total, chunk):
+            if start and monitor.stop_requested:
+                return weights, errors[:, :start]
+            part = slice(start, min(start + chunk, total))
+            run = self._by_groups if self.grouped else self._by_steps
+            weights = run(weights, part, errors[:, part])
+        return weights, errors
+
+    def _by_steps(self, weights: Matrix, part: slice, errors: Matrix) -> Matrix:
+        rows, targets = with_ones(self.inputs[:, part], self.bias), self.targets[:, part]
+        for start in range(0, rows.shape[1], self.width):
+            step = slice(start, start + self.width)
+            errors[:, step] = error = targets[:, step] - self.apply(weights @ rows[:, step])
+            weights = weights + self.rates * (error @ rows[:, step].T)
+        return weights
+
+    def _by_groups(self, weights: Matrix, part: slice, errors: Matrix) -> Matrix:
+        groups = self.kept.get(part.start) if self.kept else None
+        if groups is None:
+            groups = self._solve(part)
+            if self.kept is not None:
+                self.kept[part.start] = groups
+        met, columns = [], weights.T.copy()
+        for inputs, targets, steps in zip(*groups, strict=True):
+            met.append(error := targets - inputs @ columns)
+            columns += steps @ error
+        errors[:] = np.concatenate(met)[: errors.shape[1]].T
+        return columns.T
+
+    def _solve(self, part: slice) -> Groups:
+        """Within a group, e(i) = t(i) - w p(i) - the sum over j < i of lr p(i)'p(j) e(j).
+
+        That triangular system is solved for all groups at once, leaving errors that depend only
+        on the weights at the start of their group. Samples of zeros pad the last group.
+        """
+        n, length = len(self.rates), part.stop - part.start
+        size = min(GROUP, length)
+        table = np.zeros((-(-length // size) * size, n + len(self.targets)))
+        table[:length, :n] = with_ones(self.inputs[:, part], self.bias).T
+        table[:length, n:] = self.targets[:, part].T
+        table = table.reshape(-1, size, table.shape[1])
+        steps = (table[:, :, :n] * self.rates).transpose(0, 2, 1)
+        overlap = table[:, :, :n] @ steps
+        for i in range(1, size):
+            table[:, i : i + 1] -= overlap[:, i : i + 1, :i] @ table[:, :i]
+        return table[:, :, :n], table[:, :, n:], steps
+
+
+def _epochs(job: Job, width: int, shuffled: bool) -> Iterator[Step]:
+    net, inputs, targets = job.net, job.samples.inputs, job.samples.targets
+    rows, weights = with_ones(inputs, B1 in net.weights), layer_matrix(net)
+    score, sweep = measure(net.perform_fcn), Sweep(net, inputs, targets, width, job.epochs > 1)
+    # One draw, however far the loop reads ahead, so that a seeded script repeats exactly.
+    orders = np.random.default_rng(int(job.draw(1)[0] * 2**53)) if shuffled else None
+    for epoch in range(job.epochs + 1):
+        if epoch:
+            if orders:
+                order = orders.permutation(inputs.shape[1])
+                sweep = Sweep(net, inputs[:, order], targets[:, order], width, False)
+            weights, _ = sweep(weights)
+        yield score(targets - sweep.apply(weights @ rows)), None, as_vectors(net, weights)
+
+
+def _run(job: Job, width: int, shuffled: bool = False) -> Run:
+    why = partial(too_large, job.net, job.samples.inputs, width)
+    blocks = in_blocks(_epochs(job, width, shuffled))
+    return Run(blocks, float(column_rates(job.net)[0]), (), why, monotone=False)
+
+
+def trainc(job: Job) -> Run:
+    return _run(job, 1)
+
+
+def trainr(job: Job) -> Run:
+    return _run(job, 1, shuffled=True)
+
+
+def trains(job: Job) -> Run:
+    return _run(job, job.samples.width)

@@ -1,0 +1,84 @@
+"""Learning rates: which one applies, and which ones are stable."""
+
+import math
+
+import numpy as np
+
+from nntool.engine.data import Matrix, Vector
+from nntool.engine.errors import NNToolError
+from nntool.engine.network import B1, Network
+from nntool.engine.parameters import RATE
+
+SAFE_SHARE = 0.9999
+"""maxlinlr is this over the largest eigenvalue: half the rate at which training diverges."""
+
+
+def with_ones(inputs: Matrix, bias: bool) -> Matrix:
+    return np.vstack([inputs, np.ones(inputs.shape[1])]) if bias else inputs
+
+
+def largest_eigenvalue(inputs: Matrix, bias: bool = False) -> float:
+    """Of P P', with a row of ones under P for a bias."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        if len(inputs) > inputs.shape[1]:
+            gram = inputs.T @ inputs + bias
+        else:
+            gram = inputs @ inputs.T
+            if bias:
+                sums = inputs.sum(axis=1)
+                gram = np.vstack([np.c_[gram, sums], np.r_[sums, inputs.shape[1]]])
+    if not np.isfinite(gram).all():
+        raise NNToolError("The inputs are too large to compute with. Scale them down.")
+    return float(np.linalg.eigvalsh(gram)[-1])
+
+
+def stable_limit(inputs: Matrix, bias: bool, width: int) -> float:
+    """The rate below which no update overshoots, when each sums over `width` samples.
+
+    For a whole batch this is exactly where training starts to diverge.
+    """
+    if width == 1:
+        largest = float(np.einsum("ij,ij->j", inputs, inputs).max()) + bias
+    else:
+        starts = range(0, inputs.shape[1], width)
+        largest = max(largest_eigenvalue(inputs[:, i : i + width], bias) for i in starts)
+    return 2 / largest if largest else math.inf
+
+
+def is_rate_given(net: Network) -> bool:
+    return any(RATE.name in weight.learn_param for weight in net.weights.values())
+
+
+def column_rates(net: Network) -> Vector:
+    """The rate of each column of a single layer's [W b]. Without a learning function it is 0."""
+    return np.concatenate(
+        [
+            np.full(
+                w.values.shape[1], w.learn_param.get(RATE.name, RATE.default) * bool(w.learn_fcn)
+            )
+            for w in net.weights.values()
+        ]
+    )
+
+
+def limit_text(limit: float) -> str:
+    """Three digits, rounded down so that the rate shown is itself stable."""
+    if not 0 < limit < math.inf:
+        return f"{limit:g}"
+    unit = 10.0 ** (math.floor(math.log10(limit)) - 2)
+    return f"{math.floor(limit / unit * (1 - 1e-12)) * unit:.3g}"
+
+
+def too_large(net: Network, inputs: Matrix, width: int) -> str:
+    """Why the error grew, and which rate to try."""
+    rates = column_rates(net)
+    limit = stable_limit(inputs, B1 in net.weights, width)
+    used = f"The learning rate {rates[0]:g} is"
+    if rates[-1] != rates[0]:
+        used = f"The learning rates {rates[0]:g} (weights) and {rates[-1]:g} (bias) are"
+    bound = "the largest stable rate"
+    if width < inputs.shape[1]:
+        bound += " for every step"
+    return (
+        f"{used} too large for these inputs: {bound} is {limit_text(limit)}. Try {limit / 2:.2g}."
+    )

@@ -1,0 +1,62 @@
+"""What a training run leaves behind."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nntool.engine.data import Vector
+
+
+class Stop(StrEnum):
+    GOAL = "Performance goal met."
+    EPOCHS = "Maximum epoch reached."
+    TIME = "Maximum time elapsed."
+    GRADIENT = "Minimum gradient reached."
+    VALIDATION = "Validation stop."
+    USER = "User stop."
+    DIVERGED = "Training diverged."
+    PASSES = "All passes done."
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Record:
+    algorithm: str
+    measure: str
+    perf: Vector
+    """The error before the first update, and after each epoch."""
+    stop: Stop
+    goal: float
+    lr: float
+    """The rate that was used, whether given or chosen."""
+    best_epoch: int
+    notes: tuple[str, ...] = ()
+    unit: str = "Epochs"
+    gradient: Vector | None = None
+    vperf: Vector | None = None
+    tperf: Vector | None = None
+
+    @property
+    def epoch(self) -> NDArray[np.int64]:
+        """Epochs count from 0, before any update; time steps and passes count from 1."""
+        return np.arange(len(self.perf)) + (self.unit != "Epochs")
+
+    @property
+    def num_epochs(self) -> int:
+        return len(self.perf) - (self.unit == "Epochs")
+
+    @property
+    def diverged(self) -> bool:
+        return self.stop is Stop.DIVERGED
+
+    @property
+    def message(self) -> str:
+        """The stop reason and everything else that the run had to say."""
+        return " ".join([self.stop, *self.notes])
+
+    def __repr__(self) -> str:
+        return (
+            f"<Record {self.algorithm}: {self.num_epochs} {self.unit.lower()} at rate {self.lr:g}, "
+            f"{self.measure} {self.perf[-1]:g}. {self.message}>"
+        )

@@ -1,0 +1,35 @@
+"""Transfer functions: a layer's output from its net input."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from nntool.engine.data import Matrix
+from nntool.engine.errors import look_up
+
+
+class Transfer(NamedTuple):
+    apply: Callable[[Matrix], Matrix]
+    help: str
+
+
+def _logsig(n: Matrix) -> Matrix:
+    small = np.exp(-np.abs(n))
+    return np.where(n >= 0, 1.0, small) / (1 + small)
+
+
+TRANSFERS = {
+    "purelin": Transfer(lambda n: n, "Linear: the net input unchanged."),
+    "logsig": Transfer(_logsig, "Logistic sigmoid, from 0 to 1."),
+    "tansig": Transfer(np.tanh, "Hyperbolic tangent, from -1 to 1."),
+    "hardlim": Transfer(lambda n: np.heaviside(n, 1.0), "1 from zero upwards, else 0."),
+    "hardlims": Transfer(lambda n: 2 * np.heaviside(n, 1.0) - 1, "1 from zero upwards, else -1."),
+    "poslin": Transfer(lambda n: np.maximum(n, 0.0), "Linear above zero, else 0."),
+    "satlin": Transfer(lambda n: np.clip(n, 0.0, 1.0), "Linear, clipped to 0 and 1."),
+    "satlins": Transfer(lambda n: np.clip(n, -1.0, 1.0), "Linear, clipped to -1 and 1."),
+}
+
+
+def transfer(name: str) -> Callable[[Matrix], Matrix]:
+    return look_up(TRANSFERS, name, "transfer function").apply
