@@ -1,0 +1,367 @@
+"""Expressions compiled to closures, which run several times faster than a tree is walked."""
+
+import math
+import operator
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from nntool.language import indexing
+from nntool.language import syntax as s
+from nntool.language.assignment import Path
+from nntool.language.errors import ScriptError
+from nntool.language.operators import BINARY, UNARY, concatenate, make_range
+from nntool.language.runtime import Call, Function, Runtime
+from nntool.language.unparse import unparse
+from nntool.language.values import (
+    EMPTY,
+    FunctionHandle,
+    Object,
+    Scope,
+    Value,
+    cell,
+    described,
+    is_cell,
+    is_true,
+    normalise,
+    shape_of,
+    to_numbers,
+    to_text,
+)
+
+One: TypeAlias = Callable[[Scope], Value]
+Many: TypeAlias = Callable[[Scope, int], list[Value]]
+Arguments: TypeAlias = Callable[[Scope, Value], list[Value]]
+"""A step's arguments, given the value that `end` measures (None in a function call)."""
+
+MAX_CALL_DEPTH = 256
+
+_ON_FLOATS: dict[str, Callable[[float, float], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "==": operator.eq,
+    "~=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    **dict.fromkeys(["*", ".*"], operator.mul),
+    **dict.fromkeys(["/", "./"], operator.truediv),
+    **dict.fromkeys(["^", ".^"], math.pow),
+}
+
+
+class Closure(FunctionHandle):
+    def __init__(
+        self, text: str, captured: Scope, body: Callable[[list[Value], int], list[Value]]
+    ) -> None:
+        self.text, self.captured, self.body = text, captured, body
+
+    def call(self, args: list[Value], nargout: int, names: Sequence[str]) -> list[Value]:
+        return self.body(args, nargout)
+
+
+def enter(runtime: Runtime, name: str) -> None:
+    """Count one more level of calls. The caller takes it off again."""
+    if runtime.depth >= MAX_CALL_DEPTH:
+        raise ScriptError(
+            f"Calls nest more than {MAX_CALL_DEPTH} deep in {name}. Check that it does not call "
+            "itself without end."
+        )
+    runtime.depth += 1
+
+
+def bind(name: str, parameters: tuple[str, ...], args: list[Value]) -> Scope:
+    if parameters[-1:] == ("varargin",):
+        fixed = len(parameters) - 1
+        return dict(zip(parameters[:fixed], args, strict=False), varargin=cell(args[fixed:]))
+    if len(args) > len(parameters):
+        raise ScriptError(
+            f"{name} takes ({', '.join(parameters)}), but was given {len(args)} arguments."
+        )
+    return dict(zip(parameters, args, strict=False))
+
+
+def _first(values: list[Value], node: s.Expression) -> Value:
+    if len(values) == 1:
+        return values[0]
+    if not values:
+        raise ScriptError(f"{unparse(node)} gives no value, but one is needed here.")
+    raise ScriptError(
+        f"{unparse(node)} gives {len(values)} values, but one is needed. Join them with [ ]."
+    )
+
+
+def _label(node: s.Expression) -> str:
+    """How an error message may refer to an argument."""
+    match node:
+        case s.Name(name):
+            return name
+        case s.Access(s.Name(), steps) if all(step.kind == "." for step in steps):
+            return unparse(node)
+        case s.Unary("'", s.Name(name)):
+            return f"{name}'"
+    return ""
+
+
+def mentions_end(args: Sequence[s.Expression]) -> bool:
+    return any(isinstance(node, s.Last) for arg in args for node in s.walk(arg))
+
+
+class ExpressionCompiler:
+    def __init__(self, runtime: Runtime, local_functions: Mapping[str, Function]) -> None:
+        self.runtime, self.local_functions = runtime, local_functions
+
+    def function(self, name: str, scope: Scope) -> Function:
+        found = self.local_functions.get(name) or self.runtime.find(name)
+        if found is None:
+            raise self.runtime.undefined(name, scope)
+        return found
+
+    def one(self, node: s.Expression) -> One:
+        match node:
+            case s.Constant(value):
+                constant = float(value) if type(value) is int else value
+                if type(constant) is np.ndarray:
+                    constant = normalise(constant)
+                return lambda scope: constant
+            case s.Colon():
+                return lambda scope: ":"
+            case s.Last():
+                return self._last
+            case s.Skip():
+                raise ScriptError("~ alone can only stand for an unwanted result, left of =.")
+            case s.Name(name):
+                return self._name(name)
+            case s.Unary(symbol, operand):
+                apply, inner = UNARY[symbol], self.one(operand)
+                return lambda scope: apply(inner(scope))
+            case s.Binary("&&" | "||"):
+                return self._short_circuit(node)
+            case s.Binary():
+                return self._binary(node)
+            case s.Range():
+                bounds = self.bounds(node)
+                return lambda scope: make_range(*bounds(scope))
+            case s.Rows():
+                return self._rows(node)
+            case s.Handle():
+                return self._handle(node)
+            case s.Lambda():
+                return self._lambda(node)
+            case s.Access():
+                results = self._access(node)
+                return lambda scope: _first(results(scope, 1), node)
+
+    def many(self, node: s.Expression) -> Many:
+        """All results of a call, or all elements of c{:}."""
+        if isinstance(node, s.Name):
+            return self._access(s.Access(node, ()))
+        if isinstance(node, s.Access):
+            return self._access(node)
+        single = self.one(node)
+        return lambda scope, nargout: [single(scope)]
+
+    def _last(self, scope: Scope) -> float:
+        if not self.runtime.subscripted:
+            raise ScriptError("'end' means the last index only inside a variable's subscript.")
+        value, position, total = self.runtime.subscripted[-1]
+        shape = shape_of(value)
+        return float(math.prod(shape) if total == 1 else (*shape, 1)[min(position, 2)])
+
+    def _name(self, name: str) -> One:
+        otherwise, node = self.many(s.Name(name)), s.Name(name)
+
+        def read(scope: Scope) -> Value:
+            try:
+                return scope[name]
+            except KeyError:
+                pass
+            return _first(otherwise(scope, 1), node)
+
+        return read
+
+    def _binary(self, node: s.Binary) -> One:
+        general, quick = BINARY[node.operator], _ON_FLOATS.get(node.operator)
+        left, right = self.one(node.left), self.one(node.right)
+        if quick is None:
+            return lambda scope: general(left(scope), right(scope))
+
+        def apply(scope: Scope) -> Value:
+            a, b = left(scope), right(scope)
+            if type(a) is float and type(b) is float:
+                try:
+                    return quick(a, b)
+                except (ArithmeticError, ValueError):
+                    pass
+            return general(a, b)
+
+        return apply
+
+    def _short_circuit(self, node: s.Binary) -> One:
+        left, right, decisive = self.one(node.left), self.one(node.right), node.operator == "||"
+
+        def truth(value: Value) -> bool:
+            if type(value) is not bool and shape_of(value) != (1, 1):
+                raise ScriptError(
+                    f"{node.operator} needs one true or false on each side, not "
+                    f"{described(value)}. Use {node.operator[0]}, any or all."
+                )
+            return is_true(value)
+
+        return lambda scope: decisive if truth(left(scope)) is decisive else truth(right(scope))
+
+    def bounds(self, node: s.Range) -> Callable[[Scope], tuple[float, float, float]]:
+        step = s.Constant(1.0) if node.step is None else node.step
+        parts = [self.one(part) for part in (node.start, step, node.stop)]
+
+        def evaluate(scope: Scope) -> tuple[float, float, float]:
+            values = [part(scope) for part in parts]
+            if set(map(type, values)) != {float}:
+                arrays = list(map(to_numbers, values))
+                if not all(array.size for array in arrays):
+                    return 1.0, 1.0, 0.0
+                values = [array.item(0) for array in arrays]
+            return values[0], values[1], values[2]
+
+        return evaluate
+
+    def listed(self, nodes: Sequence[s.Expression]) -> Callable[[Scope], list[Value]]:
+        """The values of a comma-separated list, where c{:} stands for all its elements."""
+        spreads = [isinstance(n, s.Access) and n.steps[-1].kind == "{" for n in nodes]
+        if any(spreads):
+            parts = [self.many(node) for node in nodes]
+            return lambda scope: [value for part in parts for value in part(scope, 1)]
+        singles = [self.one(node) for node in nodes]
+        if len(singles) == 1:
+            (only,) = singles
+            return lambda scope: [only(scope)]
+        if len(singles) == 2:
+            first, second = singles
+            return lambda scope: [first(scope), second(scope)]
+        return lambda scope: [single(scope) for single in singles]
+
+    def _rows(self, node: s.Rows) -> One:
+        rows = [self.listed(row) for row in node.rows]
+        if node.bracket == "[":
+            return lambda scope: concatenate([concatenate(row(scope), 1) for row in rows], 0)
+        if not rows:
+            return lambda scope: cell([], (0, 0))
+        return lambda scope: concatenate([cell(row(scope)) for row in rows], 0)
+
+    def _handle(self, node: s.Handle) -> One:
+        def body(args: list[Value], nargout: int) -> list[Value]:
+            return self.function(node.name, {}).invoke(self.runtime, args, Call(nargout, {}))
+
+        return lambda scope: Closure(unparse(node), {}, body)
+
+    def _lambda(self, node: s.Lambda) -> One:
+        text, results, runtime = unparse(node), self.many(node.body), self.runtime
+        used = {n.name for n in s.walk(node.body) if isinstance(n, s.Name)} - {*node.parameters}
+
+        def make(scope: Scope) -> Closure:
+            captured = {name: scope[name] for name in sorted(used) if name in scope}
+
+            def body(args: list[Value], nargout: int) -> list[Value]:
+                inner = captured | bind(text, node.parameters, args)
+                enter(runtime, text)
+                try:
+                    return results(inner, nargout)
+                finally:
+                    runtime.depth -= 1
+
+            return Closure(text, captured, body)
+
+        return make
+
+    def arguments(self, step: s.Step) -> Arguments:
+        plain = self.listed(step.args)
+        if not mentions_end(step.args):
+            return lambda scope, target: plain(scope)
+        parts, stack = [self.many(arg) for arg in step.args], self.runtime.subscripted
+
+        def evaluate(scope: Scope, target: Value) -> list[Value]:
+            if target is None:
+                return plain(scope)
+            values: list[Value] = []
+            for position, part in enumerate(parts):
+                stack.append((target, position, len(parts)))
+                try:
+                    values += part(scope, 1)
+                finally:
+                    stack.pop()
+            return values
+
+        return evaluate
+
+    def path(self, steps: tuple[s.Step, ...]) -> Callable[[Scope, Scope, str], Path]:
+        """The evaluated steps of an assignment's target, the variable `holder[name]`."""
+        compiled = [(step.kind, self.arguments(step), mentions_end(step.args)) for step in steps]
+
+        def evaluate(scope: Scope, holder: Scope, name: str) -> Path:
+            path: Path = []
+            for kind, arguments, measured in compiled:
+                args = arguments(scope, _peek(holder.get(name, EMPTY), path) if measured else None)
+                path.append((kind, to_text(args[0], "A field name") if kind == "." else args))
+            return path
+
+        return evaluate
+
+    def _access(self, node: s.Access) -> Many:
+        runtime = self.runtime
+        name = node.base.name if isinstance(node.base, s.Name) else ""
+        base = None if name else self.one(node.base)
+        steps = [
+            (
+                step.kind,
+                self.arguments(step),
+                (_label(s.Access(node.base, node.steps[:i])), *map(_label, step.args)),
+            )
+            for i, step in enumerate(node.steps)
+        ]
+        called = bool(steps) and steps[0][0] == "("
+
+        def evaluate(scope: Scope, nargout: int) -> list[Value]:
+            remaining = steps
+            if base is not None:
+                values = [base(scope)]
+            elif name in scope:
+                values = [scope[name]]
+            elif name in runtime.shared:
+                values = [runtime.shared[name]]
+            else:
+                function, remaining = self.function(name, scope), steps[called:]
+                args, names = (steps[0][1](scope, None), steps[0][2][1:]) if called else ([], ())
+                values = function.invoke(
+                    runtime, args, Call(1 if remaining else nargout, scope, names)
+                )
+            for step in remaining:
+                kind, arguments, labels = step
+                value = _first(values, node)
+                if kind == ".":
+                    key = to_text(arguments(scope, None)[0], "A field name")
+                    values = [indexing.field(value, key, labels[0])]
+                elif kind == "{":
+                    values = indexing.contents(value, arguments(scope, value), labels[0])
+                elif type(value) is not np.ndarray and isinstance(value, FunctionHandle | Object):
+                    wanted = nargout if step is steps[-1] else 1
+                    values = value.call(arguments(scope, None), wanted, labels)
+                else:
+                    values = [indexing.index(value, arguments(scope, value), labels[0])]
+            return values
+
+        return evaluate
+
+
+def _peek(value: Value, path: Path) -> Value:
+    """What an assignment's path leads to so far, or [] where it does not exist yet."""
+    for kind, key in path:
+        try:
+            if kind == ".":
+                value = indexing.field(value, key)
+            elif kind == "{" and is_cell(value):
+                value = (*indexing.contents(value, key), EMPTY)[0]
+        except ScriptError:
+            return EMPTY
+    return value

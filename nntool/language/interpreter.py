@@ -1,0 +1,109 @@
+"""Running programs: the base workspace, and finding functions by name."""
+
+import sys
+from abc import abstractmethod
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from nntool.engine.errors import suggestion
+from nntool.engine.monitor import monitored_by
+from nntool.language import syntax as s
+from nntool.language.errors import ParseError, Place, ScriptError
+from nntool.language.parser import parse
+from nntool.language.runtime import Call, Function, Runtime
+from nntool.language.statements import Unit, run_called
+from nntool.language.values import Scope, Value
+
+PYTHON_FRAMES = 20_000  # enough for the deepest calls and nesting that the language allows
+
+
+class ScriptFile:
+    """A file of statements. It runs in its caller's workspace."""
+
+    def __init__(self, name: str, unit: Unit) -> None:
+        self.name, self.unit = name, unit
+
+    def invoke(self, runtime: Runtime, args: list[Value], call: Call) -> list[Value]:
+        if args or call.nargout:
+            raise ScriptError(
+                f"{self.name} is a script, so it takes no arguments and gives no result. "
+                "To make it a function, start the file with a 'function' line."
+            )
+        run_called(runtime, self.name, self.unit.run, call.scope)
+        return []
+
+
+class Interpreter(Runtime):
+    def __init__(self, builtins: Mapping[str, Function], folder: Path) -> None:
+        super().__init__()
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), PYTHON_FRAMES))
+        self.builtins = builtins
+        self.variables: Scope = {}
+        self.folder = folder
+        self.other_folders: list[Path] = []
+        """Searched for function files: those of running scripts first, then the current one."""
+        self._found: dict[str, Function | None] = {}
+
+    @abstractmethod
+    def read_source(self, path: Path) -> str: ...
+
+    def execute(self, program: s.Program) -> None:
+        self.forget_files()
+        with monitored_by(self), np.errstate(all="ignore"):
+            Unit(self, program, "").run(self.variables)
+
+    def forget_files(self) -> None:
+        self._found.clear()
+
+    def load(self, path: Path) -> Function:
+        """A function file's first function, or a script."""
+        shown = str(path.relative_to(self.folder) if path.is_relative_to(self.folder) else path)
+        try:
+            try:
+                program = parse(self.read_source(path), self.variables)
+            except ParseError as error:
+                error.locate(Place(shown, error.line))
+                raise
+            unit = Unit(self, program, shown)
+        except ScriptError as error:
+            error.located = False
+            raise
+        first = program.functions[0] if program.functions else None
+        if first and not program.body:
+            return unit.functions[first.name]
+        return ScriptFile(path.stem, unit)
+
+    def files(self) -> dict[str, Path]:
+        folders = [self.folder, *self.other_folders]
+        return {path.stem: path for folder in folders for path in folder.glob("*.[mM]")}
+
+    def file_named(self, name: str) -> Path | None:
+        for folder in [*reversed(self.other_folders), self.folder]:
+            for path in folder / f"{name}.m", folder / f"{name}.M":
+                # Where the file system ignores letter case, Train.m must not answer to train.
+                if path.is_file() and name in self.files():
+                    return path
+        return None
+
+    def find(self, name: str) -> Function | None:
+        if name not in self._found:
+            path, found = self.file_named(name), self.builtins.get(name)
+            if path is not None:
+                # A script that was saved as train.m still means the toolbox's train.
+                own = self.load(path)
+                found = found if found and isinstance(own, ScriptFile) else own
+            self._found[name] = found
+        return self._found[name]
+
+    def undefined(self, name: str, scope: Scope) -> Exception:
+        way_out = suggestion(name, [*self.builtins, *self.files(), *scope])
+        if name in ("i", "j"):
+            way_out = " If you meant the imaginary unit: complex numbers are not supported."
+        elif "nargin" in scope and name in self.variables:
+            way_out = " A function sees only its own arguments, so pass it in."
+        return ScriptError(
+            f"'{name}' is not a variable or a function."
+            + (way_out or f" Set it first, or put {name}.m in the current folder.")
+        )

@@ -1,0 +1,43 @@
+"""What compiled code needs from the interpreter that runs it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from nntool.engine.monitor import Monitor
+from nntool.language.display import Format
+from nntool.language.values import Scope, Value
+
+
+class Call(NamedTuple):
+    """The circumstances of one function call."""
+
+    nargout: int
+    """How many results are wanted. 0 means that the call is a statement of its own."""
+    scope: Scope
+    names: Sequence[str] = ()
+    """The text of each argument that is a variable or a field of one, else ''."""
+
+
+class Function(Protocol):
+    def invoke(self, runtime: "Runtime", args: list[Value], call: Call) -> list[Value]: ...
+
+
+class Runtime(Monitor, ABC):
+    def __init__(self) -> None:
+        super().__init__()
+        self.format = Format()
+        self.shared: Scope = {}
+        """Variables that every function sees, and that `clear` and `whos` do not."""
+        self.subscripted: list[tuple[Value, int, int]] = []
+        """For `end`: each value being indexed, the subscript's position and their number."""
+        self.depth = 0
+
+    @abstractmethod
+    def write(self, text: str) -> None: ...
+
+    @abstractmethod
+    def find(self, name: str) -> Function | None: ...
+
+    @abstractmethod
+    def undefined(self, name: str, scope: Scope) -> Exception: ...

@@ -1,0 +1,204 @@
+"""The syntax tree. The parser builds it from text, and dialogs build it directly."""
+
+from typing import Any, NamedTuple, TypeAlias
+
+
+class Constant(NamedTuple):
+    """A number or text; from a dialog, a whole matrix too."""
+
+    value: Any
+
+
+class Name(NamedTuple):
+    name: str
+
+
+class Colon(NamedTuple):
+    """A bare `:` in a subscript."""
+
+
+class Last(NamedTuple):
+    """`end` in a subscript."""
+
+
+class Skip(NamedTuple):
+    """`~` among the outputs of a call."""
+
+
+class Unary(NamedTuple):
+    operator: str
+    operand: "Expression"
+
+
+class Binary(NamedTuple):
+    operator: str
+    left: "Expression"
+    right: "Expression"
+
+
+class Range(NamedTuple):
+    start: "Expression"
+    step: "Expression | None"
+    stop: "Expression"
+
+
+class Rows(NamedTuple):
+    """`[a b; c d]` or `{a b; c d}`."""
+
+    bracket: str
+    rows: "tuple[tuple[Expression, ...], ...]"
+
+
+class Step(NamedTuple):
+    """`(args)`, `{args}` or `.name`, where the name is the one argument."""
+
+    kind: str
+    args: "tuple[Expression, ...]"
+
+
+class Access(NamedTuple):
+    """Indexing and calls, which look alike: `f(x)`, `net.IW{1}(2)`."""
+
+    base: "Expression"
+    steps: tuple[Step, ...]
+
+
+class Handle(NamedTuple):
+    name: str
+
+
+class Lambda(NamedTuple):
+    parameters: tuple[str, ...]
+    body: "Expression"
+
+
+Expression: TypeAlias = (
+    Constant | Name | Colon | Last | Skip | Unary | Binary | Range | Rows | Access | Handle | Lambda
+)
+
+
+class Evaluate(NamedTuple):
+    value: Expression
+    shown: bool = False
+    line: int = 1
+
+
+class Assign(NamedTuple):
+    targets: tuple[Expression, ...]
+    value: Expression
+    shown: bool = False
+    line: int = 1
+
+
+class If(NamedTuple):
+    branches: "tuple[tuple[Expression, Body], ...]"
+    otherwise: "Body"
+    line: int
+
+
+class Switch(NamedTuple):
+    value: Expression
+    branches: "tuple[tuple[Expression, Body], ...]"
+    otherwise: "Body"
+    line: int
+
+
+class For(NamedTuple):
+    name: str
+    values: Expression
+    body: "Body"
+    line: int
+
+
+class While(NamedTuple):
+    condition: Expression
+    body: "Body"
+    line: int
+
+
+class Try(NamedTuple):
+    body: "Body"
+    name: str | None
+    handler: "Body"
+    line: int
+
+
+class Jump(NamedTuple):
+    keyword: str
+    line: int
+
+
+Statement: TypeAlias = Evaluate | Assign | If | Switch | For | While | Try | Jump
+Body: TypeAlias = tuple[Statement, ...]
+
+
+class Definition(NamedTuple):
+    name: str
+    parameters: tuple[str, ...]
+    results: tuple[str, ...]
+    body: Body
+    line: int
+
+
+class Program(NamedTuple):
+    body: Body
+    functions: tuple[Definition, ...] = ()
+
+
+def call(name: str, *args: Expression) -> Access:
+    return Access(Name(name), (Step("(", args),))
+
+
+def field(name: str) -> Step:
+    return Step(".", (Constant(name),))
+
+
+def extend(base: Expression, *steps: Step) -> Access:
+    if isinstance(base, Access):
+        return Access(base.base, base.steps + steps)
+    return Access(base, steps)
+
+
+def children(node: Expression) -> tuple[Expression, ...]:
+    match node:
+        case Unary(_, only) | Lambda(_, only):
+            return (only,)
+        case Binary(_, left, right):
+            return left, right
+        case Range():
+            return tuple(part for part in node if part is not None)
+        case Rows(_, rows):
+            return tuple(item for row in rows for item in row)
+        case Access(base, steps):
+            return base, *(arg for step in steps for arg in step.args)
+    return ()
+
+
+def walk(node: Expression) -> list[Expression]:
+    found = [node]
+    for each in found:
+        found.extend(children(each))
+    return found
+
+
+def substitute(node: Expression, names: dict[str, Expression]) -> Expression:
+    """`node` with each of the given variables replaced by an expression."""
+
+    def each(items: tuple[Expression, ...]) -> tuple[Expression, ...]:
+        return tuple(substitute(item, names) for item in items)
+
+    match node:
+        case Name(name):
+            return names.get(name, node)
+        case Unary(operator, operand):
+            return Unary(operator, substitute(operand, names))
+        case Binary(operator, left, right):
+            return Binary(operator, *each((left, right)))
+        case Range(start, step, stop):
+            first, last = each((start, stop))
+            return Range(first, None if step is None else substitute(step, names), last)
+        case Rows(bracket, rows):
+            return Rows(bracket, tuple(map(each, rows)))
+        case Access(base, steps):
+            return extend(substitute(base, names), *(Step(s.kind, each(s.args)) for s in steps))
+    return node

@@ -1,0 +1,245 @@
+"""Values of the language, and conversions between their forms.
+
+A number is a `float`, a truth value a `bool` and a row of characters a `str`. Every other size is
+a 2-D array of float64, bool or characters. A cell array is a 2-D array of objects and a struct is
+a `dict`. Code may change an array or a dict only while nothing else refers to it.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, TypeAlias, TypeGuard
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nntool.language.errors import ScriptError, unsupported
+
+Value: TypeAlias = Any
+Array: TypeAlias = NDArray[Any]
+Scope: TypeAlias = dict[str, Value]
+
+CHAR = np.dtype("<U1")
+EMPTY: Array = np.empty((0, 0))
+EMPTY.flags.writeable = False
+
+
+class String(str):
+    """Text in double quotes: one element, however long."""
+
+    __slots__ = ()
+
+
+class Object(ABC):
+    """A value that the library defines, with fields that it checks itself. Immutable."""
+
+    class_name = "object"
+
+    @abstractmethod
+    def field_names(self) -> Sequence[str]: ...
+
+    @abstractmethod
+    def get(self, name: str) -> Value: ...
+
+    @abstractmethod
+    def with_field(self, name: str, value: Value) -> "Object": ...
+
+    def lines(self) -> list[str] | None:
+        """Its printed form, or None to print it like a struct."""
+        return None
+
+    def call(self, args: list[Value], nargout: int, names: Sequence[str]) -> list[Value]:
+        """`value(args)`. `names` are the object's and its arguments' names, where they have any."""
+        raise ScriptError(f"A {self.class_name} cannot be indexed with (). Use a dot and a field.")
+
+    @property
+    def nbytes(self) -> int:
+        return 0
+
+
+class FunctionHandle(ABC):
+    text: str
+    captured: Scope
+
+    @abstractmethod
+    def call(self, args: list[Value], nargout: int, names: Sequence[str]) -> list[Value]: ...
+
+
+def is_cell(value: Value) -> TypeGuard[Array]:
+    return type(value) is np.ndarray and value.dtype.kind == "O"
+
+
+def is_text(value: Value) -> bool:
+    return isinstance(value, str) or (type(value) is np.ndarray and value.dtype.kind == "U")
+
+
+def is_numeric(value: Value) -> bool:
+    """Numbers or truth values."""
+    return type(value) in (float, bool) or (type(value) is np.ndarray and value.dtype.kind in "fb")
+
+
+def is_empty(value: Value) -> bool:
+    return 0 in shape_of(value)
+
+
+def cell(items: Sequence[Value], shape: tuple[int, int] | None = None) -> Array:
+    """A cell array of `items`, which fill it column by column. One row unless `shape` is given."""
+    flat = np.fromiter(items, dtype=object, count=len(items))
+    return flat.reshape(shape or (1, len(items)), order="F")
+
+
+def blank(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
+    """What unassigned elements hold: zeros, or [] in a cell array."""
+    array = np.zeros(shape, dtype)
+    if dtype.kind == "O":
+        array.fill(EMPTY)
+    return array
+
+
+def items_of(array: Array) -> list[Value]:
+    return list(array.ravel("F").tolist())
+
+
+def normalise(array: Array) -> Value:
+    """The usual form of a 2-D array: a float for 1x1, a str for a row of characters."""
+    kind = array.dtype.kind
+    if kind == "U":
+        if (len(array) == 1 and array.size) or array.shape == (0, 0):
+            return array.tobytes().decode("utf-32-le", "surrogatepass")
+        return array
+    if kind in "iu":
+        array = array.astype(np.float64)
+    elif kind == "c":
+        raise unsupported("Complex numbers")
+    return array.item() if array.size == 1 and kind != "O" else array
+
+
+def to_array(value: Value) -> Array:
+    """Any array-like value as a 2-D array of its own element type."""
+    if type(value) is np.ndarray:
+        return value
+    if type(value) in (float, bool):
+        return np.array(value, ndmin=2)
+    if isinstance(value, str):
+        codes = np.frombuffer(value.encode("utf-32-le", "surrogatepass"), CHAR)
+        return codes.reshape(min(1, len(value)), len(value))
+    raise ScriptError(f"Expected a matrix, but got {described(value)}.")
+
+
+def to_numbers(value: Value) -> NDArray[np.float64]:
+    """Numbers, truth values or character codes as a 2-D float array."""
+    array = to_array(value)
+    kind = array.dtype.kind
+    if kind == "f":
+        return array
+    if kind == "O":
+        raise ScriptError(
+            f"Expected numbers, but got {described(value)}. "
+            "Take one element with {}, or join them all with cell2mat."
+        )
+    if isinstance(value, String):
+        raise ScriptError(f'Expected numbers, but got the text "{value}". Leave the quotes out.')
+    return (array.view("<u4") if kind == "U" else array).astype(np.float64)
+
+
+def to_characters(value: Value) -> Array:
+    if is_text(value):
+        return to_array(value)
+    codes = to_numbers(value)
+    if not ((codes >= 0) & (codes < 0x110000)).all():
+        raise ScriptError("These numbers are no character codes. Turn them into text with num2str.")
+    return codes.astype("<u4").view(CHAR)
+
+
+def to_scalar(value: Value, what: str) -> float:
+    if type(value) is float:
+        return value
+    if not is_numeric(value) or shape_of(value) != (1, 1):
+        raise ScriptError(f"{what} must be one number, not {described(value)}.")
+    return float(to_numbers(value).item())
+
+
+def to_whole(value: Value, what: str) -> int:
+    number = to_scalar(value, what)
+    if not number.is_integer():
+        raise ScriptError(f"{what} must be a whole number, not {number:g}.")
+    return int(number)
+
+
+def to_text(value: Value, what: str) -> str:
+    if isinstance(value, str):
+        return str(value)
+    if is_text(value) and value.size == 0:
+        return ""
+    raise ScriptError(f"{what} must be text in quotes, not {described(value)}.")
+
+
+def text_rows(value: Value) -> list[str]:
+    """The rows of a character matrix, or the texts in a cell array."""
+    if is_cell(value):
+        return [to_text(item, "Each element") for item in items_of(value)]
+    if isinstance(value, str):
+        return [str(value)]
+    return [row.tobytes().decode("utf-32-le", "surrogatepass") for row in to_characters(value)]
+
+
+def shape_of(value: Value) -> tuple[int, int]:
+    if type(value) is np.ndarray:
+        rows, columns = value.shape
+        return rows, columns
+    if type(value) is str:
+        return min(1, len(value)), len(value)
+    return 1, 1
+
+
+def size_of(value: Value) -> str:
+    return "x".join(map(str, shape_of(value)))
+
+
+def class_of(value: Value) -> str:
+    if type(value) is np.ndarray:
+        return {"f": "double", "b": "logical", "U": "char", "O": "cell"}[value.dtype.kind]
+    if isinstance(value, Object):
+        return value.class_name
+    names = {float: "double", bool: "logical", str: "char", String: "string", dict: "struct"}
+    return names.get(type(value), "function_handle")
+
+
+def described(value: Value) -> str:
+    """'a 2x3 matrix', for error messages."""
+    kind = class_of(value)
+    if type(value) in (float, bool):
+        return "a number"
+    if is_text(value):
+        return "text"
+    if type(value) is np.ndarray:
+        return f"a {size_of(value)} {'cell array' if kind == 'cell' else 'matrix'}"
+    return f"a {kind.replace('_', ' ')}"
+
+
+def is_true(value: Value) -> bool:
+    """A condition: not empty, and no element zero."""
+    if type(value) is bool:
+        return value
+    truths = to_logical(value)
+    return bool(truths.size and truths.all())
+
+
+def to_logical(value: Value) -> NDArray[np.bool_]:
+    array = to_array(value)
+    if array.dtype.kind == "b":
+        return array
+    numbers = to_numbers(value)
+    if np.isnan(numbers).any():
+        raise ScriptError("NaN is neither true nor false. Test for it with isnan.")
+    return np.not_equal(numbers, 0)
+
+
+def byte_count(value: Value) -> int:
+    """The size of a value's elements, as `whos` counts it."""
+    if isinstance(value, Object):
+        return value.nbytes
+    if isinstance(value, dict) or is_cell(value):
+        return sum(map(byte_count, value.values() if isinstance(value, dict) else value.flat))
+    if isinstance(value, FunctionHandle):
+        return 0
+    return to_array(value).size * {"double": 8, "logical": 1}.get(class_of(value), 2)
