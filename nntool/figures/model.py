@@ -1,0 +1,157 @@
+"""What a figure holds. Figures are values, so they cross threads and undo like variables."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from nntool.engine.data import Matrix, Vector
+from nntool.engine.network import Network
+
+INK = "#000000"
+"""Drawn in the theme's text colour, so that black lines show on a dark background."""
+BLUE, ORANGE, GREEN, PINK, AMBER, SKY, GREY = PALETTE = (
+    "#0072b2",
+    "#d55e00",
+    "#009e73",
+    "#cc79a7",
+    "#e69f00",
+    "#56b4e9",
+    "#808080",
+)
+"""Okabe and Ito's colours, which colour-blind readers can tell apart."""
+
+Limits: TypeAlias = tuple[float, float] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """Points, joined or marked or both. NaN leaves a gap."""
+
+    x: Vector
+    y: Vector
+    z: Vector | None = None
+    color: str = BLUE
+    style: str = "-"
+    """-, --, :, -. or empty for no line."""
+    marker: str = ""
+    """One of MATLAB's: o + * . x s d ^ v < > p h"""
+    width: float = 1.5
+    marker_size: float = 8
+    fill: str = ""
+    label: str = ""
+    automatic_color: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """Heights over a grid; all three arrays have the same shape."""
+
+    x: Matrix
+    y: Matrix
+    z: Matrix
+    solid: bool = True
+    """Filled faces, or a mesh with coloured edges."""
+    color: str = ""
+    """One see-through colour, or empty to colour by height."""
+    label: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Contour:
+    x: Matrix
+    y: Matrix
+    z: Matrix
+    levels: Vector
+    shaded: bool = False
+    label: str = ""
+
+
+Series: TypeAlias = Line | Surface | Contour
+
+
+@dataclass(frozen=True, eq=False)
+class Axes:
+    series: tuple[Series, ...] = ()
+    title: str = ""
+    xlabel: str = ""
+    ylabel: str = ""
+    zlabel: str = ""
+    xlim: Limits = None
+    ylim: Limits = None
+    zlim: Limits = None
+    xlog: bool = False
+    ylog: bool = False
+    equal: bool = False
+    grid: bool = False
+    legend: bool = False
+    hold: bool = False
+    view: tuple[float, float] = (-37.5, 30.0)
+    """Azimuth and elevation in degrees."""
+
+    @property
+    def is_3d(self) -> bool:
+        return any(
+            isinstance(each, Surface) or (isinstance(each, Line) and each.z is not None)
+            for each in self.series
+        )
+
+    def adding(self, *series: Series) -> "Axes":
+        return replace(self, series=self.series + series)
+
+
+@dataclass(frozen=True, eq=False)
+class Diagram:
+    net: Network
+
+
+class Tile(NamedTuple):
+    """A panel's share of its figure, in fractions from the top left."""
+
+    left: float = 0.0
+    top: float = 0.0
+    right: float = 1.0
+    bottom: float = 1.0
+
+    def overlaps(self, other: "Tile") -> bool:
+        across = min(self.right, other.right) - max(self.left, other.left)
+        return across > 1e-9 and min(self.bottom, other.bottom) - max(self.top, other.top) > 1e-9
+
+
+WHOLE, LEFT, RIGHT = Tile(), Tile(right=0.5), Tile(left=0.5)
+Panel: TypeAlias = Axes | Diagram
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    panels: Mapping[Tile, Panel] = field(default_factory=dict)
+    current: Tile = WHOLE
+
+    @property
+    def axes(self) -> Axes:
+        panel = self.panels.get(self.current)
+        return panel if isinstance(panel, Axes) else Axes()
+
+    def with_axes(self, axes: Axes, tile: Tile | None = None) -> "Figure":
+        """With `axes` current, in place of whatever they overlap."""
+        tile = tile or self.current
+        kept = {t: p for t, p in self.panels.items() if t == tile or not t.overlaps(tile)}
+        return Figure({**kept, tile: axes}, tile)
+
+
+FigureKey: TypeAlias = int | str
+"""A script's figure has a number. A ready-made plot has a name, and no script draws over it."""
+
+
+def figure_title(key: FigureKey) -> str:
+    return f"Figure {key}" if isinstance(key, int) else key
+
+
+def single(panel: Panel) -> Figure:
+    return Figure({WHOLE: panel})
+
+
+def points(*coordinates: float) -> list[Vector]:
+    """One point's coordinates as the arrays of a Line."""
+    return [np.array([value]) for value in coordinates]

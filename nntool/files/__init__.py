@@ -1,0 +1,1 @@
+"""Reading and writing: archives, text files and pasted tables."""

@@ -1,0 +1,207 @@
+"""The .npz format: plain arrays under readable keys, and a JSON manifest. Never a pickle.
+
+docs/file-format.md describes it.
+"""
+
+import json
+import math
+import zipfile
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.lib import format as npy
+from numpy.typing import NDArray
+
+from nntool.engine.errors import NNToolError
+from nntool.files.disk import reading, replacing
+
+FORMAT = "nntool-lab"
+VERSION = 1
+MANIFEST = "__manifest__"
+MAX_UNPACKED_BYTES = 8_000_000_000
+MAX_DEPTH = 100
+
+Array = NDArray[Any]
+
+
+class Tagged(NamedTuple):
+    """A value that is no array, text, cell or struct: JSON `settings` and storable `fields`."""
+
+    kind: str
+    settings: Mapping[str, Any]
+    fields: Mapping[str, Any]
+
+
+@dataclass
+class Archive:
+    kind: str
+    """"workspace", "export", or "arrays" for a file that another program wrote."""
+    values: dict[str, Any]
+    details: dict[str, Any] = field(default_factory=dict)
+    skipped: dict[str, str] = field(default_factory=dict)
+    """The arrays of a foreign file that have no MATLAB form, each with the reason."""
+
+
+class _Encoder:
+    def __init__(self, tag: Callable[[Any], Tagged | None]) -> None:
+        self.tag = tag
+        self.arrays: dict[str, Array] = {}
+
+    def fields(self, values: Mapping[str, Any], prefix: str, depth: int) -> dict[str, Any]:
+        return {name: self.node(value, prefix + name, depth) for name, value in values.items()}
+
+    def node(self, value: Any, key: str, depth: int) -> dict[str, Any]:
+        if depth > MAX_DEPTH:
+            raise NNToolError(
+                f"{key.partition('.')[0]} nests more than {MAX_DEPTH} deep, so nothing was saved. "
+                "Clear it and save again."
+            )
+        if tagged := self.tag(value):
+            fields = self.fields(tagged.fields, f"{key}.", depth + 1)
+            return {"type": tagged.kind, "settings": tagged.settings, "fields": fields}
+        if isinstance(value, str):
+            return {"type": "text", "value": value}
+        if isinstance(value, dict):
+            return {"type": "struct", "fields": self.fields(value, f"{key}.", depth + 1)}
+        array = np.atleast_2d(value)
+        if array.dtype.kind != "O":
+            self.arrays[key] = array
+            return {"type": "matrix", "key": key}
+        items = array.ravel("F").tolist()
+        sizes = {() if type(item) is float else _float_shape(item) for item in items}
+        if len(sizes) == 1 and None not in sizes:
+            self.arrays[key] = np.array(items).reshape(len(items), *(sizes.pop() or (1, 1)))
+            return {"type": "cell", "shape": array.shape, "key": key}
+        nodes = [self.node(item, f"{key}.{i}", depth + 1) for i, item in enumerate(items, 1)]
+        return {"type": "cell", "shape": array.shape, "items": nodes}
+
+
+def _float_shape(item: Any) -> tuple[int, ...] | None:
+    return item.shape if type(item) is np.ndarray and item.dtype.kind == "f" else None
+
+
+def write_archive(path: Path, archive: Archive, tag: Callable[[Any], Tagged | None]) -> None:
+    encoder = _Encoder(tag)
+    values = encoder.fields(archive.values, "", 0)
+    manifest = {"format": FORMAT, "version": VERSION, "kind": archive.kind, "values": values}
+    text = json.dumps(manifest | {"details": archive.details}, allow_nan=False)
+    arrays = encoder.arrays | {MANIFEST: np.array(text.encode("ascii"))}
+    if sum(array.nbytes + 256 for array in arrays.values()) > MAX_UNPACKED_BYTES:
+        raise NNToolError("This is more than the 8 GB that one file may hold. Clear large data.")
+    with replacing(path) as stream, zipfile.ZipFile(stream, "w") as bundle:
+        for key, array in arrays.items():
+            with bundle.open(f"{key}.npy", "w", force_zip64=array.nbytes > 10**9) as member:
+                npy.write_array(member, array, allow_pickle=False)
+
+
+def _scalar_or_matrix(array: Array) -> Any:
+    return array.item() if array.size == 1 else array
+
+
+class _Decoder:
+    def __init__(self, bundle: zipfile.ZipFile, untag: Callable[[Tagged], Any]) -> None:
+        self.bundle, self.untag = bundle, untag
+        self.unread = set(bundle.namelist())
+
+    def array(self, key: str) -> Array:
+        """Each member once only, so that a file cannot unpack to more than it declares."""
+        self.unread.remove(f"{key}.npy")
+        with self.bundle.open(f"{key}.npy") as member:
+            array: Array = npy.read_array(member, allow_pickle=False)
+            if member.read(1):
+                raise ValueError(f"{key} has bytes left over")
+        if array.itemsize == 0 or max(array.shape, default=0) > MAX_UNPACKED_BYTES:
+            raise ValueError(f"{key} has an impossible size")
+        return array
+
+    def fields(self, nodes: Mapping[str, Any], depth: int) -> dict[str, Any]:
+        return {name: self.node(node, depth) for name, node in nodes.items()}
+
+    def node(self, node: Mapping[str, Any], depth: int) -> Any:
+        if depth > MAX_DEPTH:
+            raise ValueError("its values nest too deeply")
+        match node:
+            case {"type": "text", "value": str() as text}:
+                return text
+            case {"type": "struct", "fields": fields}:
+                return self.fields(fields, depth + 1)
+            case {"type": "matrix", "key": key}:
+                array = self.array(key)
+                if array.ndim != 2 or array.dtype not in ("float64", "bool", "<U1"):
+                    raise ValueError(f"{key} is no matrix")
+                return _scalar_or_matrix(array)
+            case {"type": "cell", "shape": [rows, columns]}:
+                if "key" in node:
+                    stack = self.array(node["key"])
+                    if stack.ndim != 3 or stack.dtype != "float64" or len(stack) > 10**8:
+                        raise ValueError(f"{node['key']} is no stack of matrices")
+                    items = stack.ravel().tolist() if stack.shape[1:] == (1, 1) else list(stack)
+                else:
+                    items = [self.node(item, depth + 1) for item in node["items"]]
+                return np.fromiter(items, object, len(items)).reshape((rows, columns), order="F")
+        fields = self.fields(node["fields"], depth + 1)
+        return self.untag(Tagged(node["type"], node["settings"], fields))
+
+    def foreign(self) -> Archive:
+        archive = Archive("arrays", {})
+        for name in sorted(self.unread):
+            if not name.endswith(".npy"):
+                continue
+            key = name.removesuffix(".npy")
+            with self.bundle.open(name) as member:
+                old = npy.read_magic(member) == (1, 0)
+                header = npy.read_array_header_1_0 if old else npy.read_array_header_2_0
+                shape, _, dtype = header(member)
+            if dtype.kind not in "biuf":
+                archive.skipped[key] = "it does not hold real numbers"
+            elif len(shape) > 2:
+                archive.skipped[key] = f"it has {len(shape)} dimensions"
+            elif math.prod(shape) * 8 > MAX_UNPACKED_BYTES:
+                archive.skipped[key] = "it is too large"
+            else:
+                array = np.atleast_2d(self.array(key))
+                kept = bool if dtype.kind == "b" else np.float64
+                archive.values[key] = _scalar_or_matrix(array.astype(kept, copy=False))
+        if not archive.values and not archive.skipped:
+            raise ValueError("it holds no arrays")
+        return archive
+
+
+class _Refused(NNToolError):
+    """The file may be sound, but this release will not read it."""
+
+
+def read_archive(path: Path, untag: Callable[[Tagged], Any]) -> Archive:
+    with reading(path) as stream:
+        try:
+            with zipfile.ZipFile(stream) as bundle:
+                return _read(bundle, untag)
+        except _Refused as refusal:
+            raise NNToolError(f"{path.name} {refusal}") from None
+        except Exception as error:  # zipfile, zlib, numpy and json each raise their own
+            cause = " ".join(str(error).split())[:120] or type(error).__name__
+            raise NNToolError(
+                f"{path.name} is damaged, or is not an .npz file ({cause}). Try another copy."
+            ) from None
+
+
+def _read(bundle: zipfile.ZipFile, untag: Callable[[Tagged], Any]) -> Archive:
+    if sum(member.file_size for member in bundle.infolist()) > MAX_UNPACKED_BYTES:
+        raise _Refused("would unpack to more than the limit of 8 GB. Split it into smaller files.")
+    decoder = _Decoder(bundle, untag)
+    if f"{MANIFEST}.npy" not in decoder.unread:
+        return decoder.foreign()
+    manifest = json.loads(decoder.array(MANIFEST).item())
+    if manifest["format"] != FORMAT:
+        raise ValueError("its manifest is another program's")
+    if manifest["version"] > VERSION:
+        raise _Refused(
+            f"was saved by a newer NNTool Lab (format {manifest['version']}; this one reads up "
+            f"to {VERSION}). Update NNTool Lab to open it."
+        )
+    return Archive(
+        manifest["kind"], decoder.fields(manifest["values"], 0), dict(manifest["details"])
+    )

@@ -1,0 +1,142 @@
+"""A network or a training record as settings and arrays, and back with every check."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from nntool.engine.data import as_matrix, frozen
+from nntool.engine.errors import look_up
+from nntool.engine.initialisation import INITIALISERS
+from nntool.engine.network import BIAS, Layer, Network, Slot, Weight, checked_delays
+from nntool.engine.parameters import Parameter
+from nntool.engine.performance import measure
+from nntool.engine.training.record import Record, Stop
+from nntool.engine.training.trainers import ADAPT_FUNCTIONS, LEARN_FUNCTIONS, trainer
+from nntool.engine.transfer import transfer
+from nntool.files.archive import Tagged
+
+_CURVES = ("perf", "gradient", "vperf", "tperf")
+
+
+def _key(slot: Slot) -> str:
+    """IW_1_1, LW_2_1, b_1"""
+    return "_".join([slot.kind, *map(str, slot.subscripts)])
+
+
+def _numbers(values: Mapping[str, float]) -> dict[str, str]:
+    """As text, since JSON has no Inf."""
+    return {name: repr(value) for name, value in values.items()}
+
+
+def _checked(texts: Mapping[str, str], parameters: Iterable[Parameter]) -> dict[str, float]:
+    known = {parameter.name: parameter for parameter in parameters}
+    return {n: known[n].check(float(t)) if n in known else float(t) for n, t in texts.items()}
+
+
+def tag_network(net: Network) -> Tagged:
+    settings = {
+        "name": net.name,
+        "delays": net.delays,
+        "layers": [{"size": layer.size, "transferFcn": layer.transfer_fcn} for layer in net.layers],
+        "weights": [
+            {
+                "layer": slot.layer,
+                "source": slot.source,
+                "initFcn": weight.init_fcn,
+                "learnFcn": weight.learn_fcn,
+                "learnParam": _numbers(weight.learn_param),
+            }
+            for slot, weight in net.weights.items()
+        ],
+        "trainFcn": net.train_fcn,
+        "trainParam": _numbers(net.train_param),
+        "adaptFcn": net.adapt_fcn,
+        "adaptParam": _numbers(net.adapt_param),
+        "performFcn": net.perform_fcn,
+    }
+    fields = {_key(slot): weight.values for slot, weight in net.weights.items()}
+    fields["ranges"] = net.ranges
+    if net.initial is not None:
+        fields["initial"] = net.initial
+    return Tagged("network", settings, fields)
+
+
+def _weight(entry: Mapping[str, Any], values: Any) -> Weight:
+    if entry["initFcn"]:
+        look_up(INITIALISERS, entry["initFcn"], "weight initialisation function")
+    rule = LEARN_FUNCTIONS[entry["learnFcn"]] if entry["learnFcn"] else ()
+    parameters = _checked(entry["learnParam"], rule)
+    return Weight(frozen(values), entry["initFcn"], entry["learnFcn"], parameters)
+
+
+def untag_network(tagged: Tagged) -> Network:
+    _, settings, fields = tagged
+    slots = [Slot(int(entry["layer"]), int(entry["source"])) for entry in settings["weights"]]
+    train_fcn, adapt_fcn = settings["trainFcn"], settings["adaptFcn"]
+    net = Network(
+        ranges=frozen(fields["ranges"]),
+        layers=tuple(Layer(int(each["size"]), each["transferFcn"]) for each in settings["layers"]),
+        weights={
+            slot: _weight(entry, fields[_key(slot)])
+            for slot, entry in zip(slots, settings["weights"], strict=True)
+        },
+        delays=checked_delays(settings["delays"]),
+        name=str(settings["name"]),
+        train_fcn=train_fcn,
+        train_param=_checked(
+            settings["trainParam"], trainer(train_fcn).parameters if train_fcn else ()
+        ),
+        adapt_fcn=adapt_fcn,
+        adapt_param=_checked(
+            settings["adaptParam"], ADAPT_FUNCTIONS[adapt_fcn] if adapt_fcn else ()
+        ),
+        perform_fcn=settings["performFcn"],
+    )
+    measure(net.perform_fcn)
+    for layer in net.layers:
+        transfer(layer.transfer_fcn)
+    fed = {slot.layer for slot in slots if slot.source != BIAS}
+    if not fed or fed != set(range(1, len(net.layers) + 1)) or net.ranges.shape[1] != 2:
+        raise ValueError("a network's layers are not connected")
+    for slot, weight in net.weights.items():
+        if not BIAS <= slot.source < slot.layer or weight.values.shape != net.shape_of(slot):
+            raise ValueError(f"a network's {slot} does not fit")
+    if "initial" not in fields:
+        return net
+    return replace(net, initial=frozen(fields["initial"]).reshape(net.vector().shape))
+
+
+def tag_record(record: Record) -> Tagged:
+    settings = {
+        "algorithm": record.algorithm,
+        "measure": record.measure,
+        "stop": record.stop.name,
+        "best_epoch": record.best_epoch,
+        "notes": record.notes,
+        "unit": record.unit,
+    } | _numbers({"goal": float(record.goal), "lr": float(record.lr)})
+    curves = {name: getattr(record, name) for name in _CURVES}
+    return Tagged("record", settings, {k: v for k, v in curves.items() if v is not None})
+
+
+def untag_record(tagged: Tagged) -> Record:
+    _, settings, fields = tagged
+    length = np.size(fields["perf"])
+    curves = {name: as_matrix(values, name).reshape(length) for name, values in fields.items()}
+    measure(settings["measure"])
+    return Record(
+        algorithm=str(settings["algorithm"]),
+        measure=settings["measure"],
+        perf=curves["perf"],
+        stop=Stop[settings["stop"]],
+        goal=float(settings["goal"]),
+        lr=float(settings["lr"]),
+        best_epoch=int(settings["best_epoch"]),
+        notes=tuple(map(str, settings["notes"])),
+        unit=str(settings["unit"]),
+        gradient=curves.get("gradient"),
+        vperf=curves.get("vperf"),
+        tperf=curves.get("tperf"),
+    )
