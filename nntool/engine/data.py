@@ -36,7 +36,7 @@ def as_matrix(value: object, name: str) -> Matrix:
     if isinstance(value, TimeSeries):
         raise ArgumentError(f"${name} must be a matrix, not a sequence. Convert it with seq2con.")
     try:
-        array = np.ma.filled(value, np.nan) if hasattr(value, "mask") else np.asarray(value)
+        array = np.asarray(value)
     except ValueError:
         raise ArgumentError(f"The rows of ${name} must all have the same length.") from None
     if array.dtype.kind not in "biuf":

@@ -119,11 +119,16 @@ def _by_cholesky(
     return np.vstack([lower * scale[:, None], targets]), rest
 
 
+def triangle_of(matrix: Matrix) -> Matrix:
+    """R of the QR factorisation."""
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
+
+
 def _by_qr(P: Matrix, T: Matrix, centre: Vector, ranges: Matrix) -> tuple[Matrix, float]:
     m = len(P) + 1
     upper = np.empty((0, m + len(T)))
     for block in _blocks(P, T, centre, ranges):
-        upper = np.linalg.qr(np.hstack([upper.T, block]).T, mode="r")
+        upper = triangle_of(np.hstack([upper.T, block]).T)
     return upper[:m].T, float(np.sum(upper[m:] ** 2))
 
 
@@ -153,4 +158,4 @@ def best_weights(problem: Condensed) -> tuple[Matrix, Matrix, int]:
         basis = np.linalg.qr(span)[0]
         shortest = np.hstack([W, b]) @ basis @ basis.T
         W, b = shortest[:, :n], shortest[:, n:]
-    return W, b, rank + 1
+    return np.asarray(W, np.float64), b, rank + 1

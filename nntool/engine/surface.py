@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from nntool.engine.data import DataLike, Matrix, Vector, as_matrix, check_size, require_finite
 from nntool.engine.errors import ArgumentError, NNToolError
-from nntool.engine.least_squares import Condensed, best_weights, condense
+from nntool.engine.least_squares import Condensed, best_weights, condense, triangle_of
 from nntool.engine.linear import newlin
 from nntool.engine.monitor import current_monitor
 from nntool.engine.network import B1, Layer, Network
@@ -35,7 +35,7 @@ class Landscape:
         """A linear layer's outputs on the condensed samples, one row per weight vector."""
         inputs, size = self.problem.inputs, self.net.output_size
         split = size * len(inputs)
-        outputs = vectors[:, :split].reshape(-1, len(inputs)) @ inputs
+        outputs: Matrix = vectors[:, :split].reshape(-1, len(inputs)) @ inputs
         if B1 in self.net.weights:
             outputs += vectors[:, split:].reshape(-1, 1) * self.problem.ones
         return outputs.reshape(len(vectors), -1)
@@ -44,9 +44,8 @@ class Landscape:
         """The error at each row of `vectors`."""
         if self.is_quadratic:
             errors = self.problem.targets.ravel() - self._outputs(vectors)
-            return (
-                np.asarray(np.einsum("ij,ij->i", errors, errors) + self.problem.rest) * self.scale
-            )
+            totals: Vector = np.einsum("ij,ij->i", errors, errors) + self.problem.rest
+            return totals * self.scale
         inputs, targets = self.samples.inputs, self.samples.targets
         nets = map(self.net.with_vector, vectors)
         return np.array([self.measure(targets - forward(net, inputs)) for net in nets])
@@ -59,7 +58,7 @@ class Landscape:
         probes[0, pair[1]] = probes[1, pair[0]] = 1
         vertical, horizontal, fixed = self._outputs(probes)
         stack = np.column_stack([vertical, horizontal, self.problem.targets.ravel() - fixed])
-        triangle = np.linalg.qr(np.vstack([stack, np.zeros((2, 3))]), mode="r")
+        triangle = triangle_of(np.vstack([stack, np.zeros((2, 3))]))
         return triangle[:2], float(triangle[2, 2] ** 2 + self.problem.rest)
 
     def grid(self, vector: Vector, pair: tuple[int, int], xs: Vector, ys: Vector) -> Matrix:

@@ -16,7 +16,7 @@ class Transfer(NamedTuple):
 
 def _logsig(n: Matrix) -> Matrix:
     small = np.exp(-np.abs(n))
-    return np.where(n >= 0, 1.0, small) / (1 + small)
+    return np.asarray(np.where(n >= 0, 1.0, small) / (1 + small))
 
 
 TRANSFERS = {

@@ -1,0 +1,177 @@
+"""Commands that build, measure and rearrange arrays."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from nntool.engine.data import check_size
+from nntool.language import operators
+from nntool.language.errors import ScriptError, unsupported
+from nntool.language.values import (
+    Array,
+    Value,
+    is_empty,
+    is_text,
+    shape_of,
+    size_of,
+    to_array,
+    to_logical,
+    to_numbers,
+    to_scalar,
+    to_whole,
+)
+from nntool.library.registry import Context, Topic
+
+command = Topic("Arrays")
+
+
+def requested_shape(sizes: Sequence[Value]) -> tuple[int, int]:
+    """The size in zeros(), zeros(n), zeros(m,n) or zeros([m n])."""
+    if any(map(is_text, sizes)):
+        raise ScriptError("Give the size in numbers only. All numbers here are of class double.")
+    flat = [n for size in sizes for n in to_numbers(size).ravel().tolist()]
+    sides = [max(0, to_whole(n, "A size")) for n in flat] or [0 if sizes else 1]
+    if any(side != 1 for side in sides[2:]):
+        raise unsupported("Arrays of more than two dimensions")
+    rows, columns = (sides * 2)[:2]
+    check_size(rows, columns)
+    return rows, columns
+
+
+def chosen_axis(array: Array, dim: Value = None) -> int:
+    """The axis that `dim` names, or else the first that is longer than 1."""
+    if dim is None:
+        return int(len(array) == 1)
+    if to_whole(dim, "The dimension") not in (1, 2):
+        raise ScriptError("The dimension must be 1 (down the columns) or 2 (along the rows).")
+    return int(dim) - 1
+
+
+def oriented_like(values: Array, model: Array) -> Array:
+    """A flat array as a row if `model` is one, else as a column."""
+    return values.reshape((1, -1) if len(model) == 1 else (-1, 1))
+
+
+def _filled(name: str, value: float | bool, words: str) -> None:
+    @command(f"x = {name}(rows,columns)", f"{name}(2,3)", f"An array of {words}.")
+    def fill(*sizes: Value) -> Value:
+        return np.full(requested_shape(sizes), value) if sizes else value
+
+
+for _name, _value, _words in [
+    ("zeros", 0.0, "zeros"),
+    ("ones", 1.0, "ones"),
+    ("true", True, "logical ones"),
+    ("false", False, "logical zeros"),
+    *((name, math.inf, "infinities") for name in ("Inf", "inf")),
+    *((name, math.nan, "NaN, which marks a missing number") for name in ("NaN", "nan")),
+]:
+    _filled(_name, _value, _words)
+
+
+@command("I = eye(n)", "eye(3)")
+def eye(*sizes: Value) -> Value:
+    """The identity matrix."""
+    return np.eye(*requested_shape(sizes))
+
+
+@command("x = linspace(first,last,n)", "linspace(0,1,5)")
+def linspace(first: Value, last: Value, n: Value = 100.0) -> Value:
+    """Evenly spaced values."""
+    ends = to_scalar(first, "The first value"), to_scalar(last, "The last value")
+    check_size(1, length := max(0.0, to_scalar(n, "The number of values")))
+    return np.linspace(*ends, int(length)) if int(length) != 1 else ends[1]
+
+
+@command("[X,Y] = meshgrid(x,y)", "[X,Y] = meshgrid(1:3,1:2)")
+def meshgrid(x: Value, y: Value = None) -> Value:
+    """All pairs of x and y: x runs along the rows, y down the columns."""
+    across, down = to_numbers(x).ravel("F"), to_numbers(x if y is None else y).ravel("F")
+    check_size(len(down), len(across))
+    return tuple(np.meshgrid(across, down))
+
+
+@command("B = repmat(A,rows,columns)", "repmat([1 2],2,2)")
+def repmat(A: Value, first: Value, *more: Value) -> Value:
+    """Copies of A, tiled."""
+    array, times = to_array(A), requested_shape([first, *more])
+    check_size(array.shape[0] * times[0], array.shape[1] * times[1])
+    return np.tile(array, times)
+
+
+@command("B = reshape(A,rows,columns)", "reshape(1:6,2,[])")
+def reshape(A: Value, first: Value, *more: Value) -> Value:
+    """The same elements, column by column, in another size. [] works one side out."""
+    array, sizes = to_array(A), [first, *more]
+    known = math.prod(requested_shape([1.0 if is_empty(n) else n for n in sizes]))
+    shape = requested_shape(
+        [float(array.size // max(1, known)) if is_empty(n) else n for n in sizes]
+    )
+    if math.prod(shape) != array.size:
+        raise ScriptError(f"reshape must keep all {array.size} elements of a {size_of(A)} array.")
+    return array.reshape(shape, order="F")
+
+
+@command("[rows,columns] = size(A)", "size(ones(2,3),2)")
+def size(ctx: Context, A: Value, dim: Value = None) -> Value:
+    """The numbers of rows and columns. size(A,1) and size(A,2) give one of them."""
+    shape = shape_of(A)
+    if dim is not None:
+        if (axis := to_whole(dim, "The dimension")) < 1:
+            raise ScriptError("The dimension must be 1 for rows or 2 for columns.")
+        return shape[axis - 1] if axis <= 2 else 1
+    return np.array(shape) if ctx.nargout <= 1 else (*shape, *[1] * ctx.nargout)
+
+
+def _measure(name: str, summary: str, function: Callable[[int, int], Any]) -> None:
+    command(f"n = {name}(A)", f"{name}([1 2 3])", summary)(lambda A: function(*shape_of(A)))
+
+
+_measure("numel", "The number of elements.", lambda r, c: r * c)
+_measure("length", "The longest side.", lambda r, c: max(r, c) if r * c else 0)
+_measure("ndims", "The number of dimensions, which is always 2.", lambda r, c: 2)
+_measure("isempty", "Whether there are no elements.", lambda r, c: r * c == 0)
+_measure("isscalar", "Whether there is exactly one element.", lambda r, c: r * c == 1)
+_measure("isvector", "Whether it is one row or one column.", lambda r, c: 1 in (r, c))
+
+command("B = fliplr(A)", "fliplr(1:3)", "Columns in reverse order.")(lambda A: to_array(A)[:, ::-1])
+command("B = flipud(A)", "flipud([1;2])", "Rows in reverse order.")(lambda A: to_array(A)[::-1])
+command("B = transpose(A)", "transpose(1:3)", "The same as A'.")(operators.transpose)
+command("C = horzcat(A,B,...)", "horzcat(1,2)", "The same as [A, B].")(
+    lambda *parts: operators.concatenate(parts, 1)
+)
+command("C = vertcat(A,B,...)", "vertcat(1,2)", "The same as [A; B].")(
+    lambda *parts: operators.concatenate(parts, 0)
+)
+
+
+@command("D = diag(v)", "diag([1 2])")
+def diag(v: Value) -> Value:
+    """A matrix with a vector on its diagonal, or the diagonal of a matrix."""
+    array = to_numbers(v)
+    if 1 not in array.shape:
+        return array.diagonal()[:, None].copy() if array.size else array
+    check_size(array.size, array.size)
+    return np.diag(array.ravel())
+
+
+@command("k = find(x,n)", "find([0 3 0 4])")
+def find(ctx: Context, x: Value, n: Value = None, direction: Value = "first") -> Value:
+    """The places of the elements that are not zero. [row,column] = find(x) gives both."""
+    array = to_array(x)
+    flat = (array if array.dtype.kind == "b" else to_numbers(x)).ravel("F")
+    found = np.flatnonzero(flat)
+    if n is not None:
+        most = max(0, to_whole(n, "The number to find"))
+        found = found[max(0, len(found) - most) :] if str(direction) == "last" else found[:most]
+    columns, rows = np.divmod(found, max(1, len(array)))
+    results = (found + 1,) if ctx.nargout <= 1 else (rows + 1, columns + 1, flat[found])
+    if array.shape in ((0, 0), (1, 1)):
+        return tuple(result.reshape(len(found), len(found)) for result in results)
+    return tuple(oriented_like(result, array) for result in results)
+
+
+command("y = double(x)", "double('a')", "Truth values or characters as numbers.")(to_numbers)
+command("y = logical(x)", "logical([2 0])", "Numbers as truth values.")(to_logical)

@@ -1,0 +1,165 @@
+"""Cell arrays, structs, function handles, and questions about a value's class."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from nntool.language import indexing
+from nntool.language.assignment import assign
+from nntool.language.errors import ScriptError, unsupported
+from nntool.language.operators import concatenate
+from nntool.language.runtime import Call
+from nntool.language.values import (
+    Array,
+    FunctionHandle,
+    Object,
+    Value,
+    blank,
+    cell,
+    class_of,
+    described,
+    is_cell,
+    is_numeric,
+    is_text,
+    items_of,
+    shape_of,
+    text_rows,
+    to_array,
+    to_numbers,
+    to_text,
+)
+from nntool.library.arrays import requested_shape
+from nntool.library.registry import Context, Topic
+
+command = Topic("Cells, structs and classes")
+
+
+@command("c = cell(rows,columns)", "cell(1,2)")
+def empty_cell(*sizes: Value) -> Value:
+    """A cell array of empty matrices."""
+    return blank(requested_shape(sizes or [0.0]), np.dtype(object))
+
+
+@command("A = cell2mat(c)", "cell2mat({1 2 3})")
+def cell2mat(c: Value) -> Value:
+    """Join the matrices in a cell array into one."""
+    if not is_cell(c):
+        raise ScriptError(f"cell2mat needs a cell array, but this is {described(c)} already.")
+    return concatenate([concatenate(row, 1) for row in c.tolist()], 0)
+
+
+@command("c = num2cell(A)", "num2cell([1 2 3])")
+def num2cell(A: Value) -> Value:
+    """A cell array with one element of A in each cell."""
+    array = to_array(A)
+    return cell(items_of(array), shape_of(array))
+
+
+@command("s = struct(name,value,...)", "struct('w',1,'b',2)")
+def struct(*pairs: Value) -> Value:
+    """A struct with these fields."""
+    if len(pairs) % 2:
+        raise ScriptError("struct takes pairs of a field name and its value.")
+    made: Value = {}
+    for name, value in zip(pairs[::2], pairs[1::2], strict=True):
+        if is_cell(value) and value.size != 1:
+            raise unsupported("Struct arrays, which a cell array of values would make,")
+        made = setfield(made, name, value.item() if is_cell(value) else value)
+    return made
+
+
+def field_names(value: Value) -> list[str]:
+    if isinstance(value, Object):
+        return list(value.field_names())
+    if not isinstance(value, dict):
+        raise ScriptError(f"Expected a struct, but got {described(value)}.")
+    return list(value)
+
+
+@command("names = fieldnames(s)", "fieldnames(struct('w',1))")
+def fieldnames(s: Value) -> Array:
+    """The names of the fields."""
+    return cell(field_names(s)).T
+
+
+@command("t = isfield(s,name)", "isfield(struct('w',1),'w')")
+def isfield(s: Value, name: Value) -> bool:
+    """Whether a struct has this field."""
+    return isinstance(s, dict) and to_text(name, "The field name") in s
+
+
+@command("value = getfield(s,name)", "getfield(struct('w',1),'w')")
+def getfield(s: Value, name: Value) -> Value:
+    """The same as s.name."""
+    return indexing.field(s, to_text(name, "The field name"))
+
+
+@command("s = setfield(s,name,value)", "setfield(struct(),'w',1)")
+def setfield(s: Value, name: Value, value: Value) -> Value:
+    """A copy of the struct with one field set."""
+    return assign(s, [(".", to_text(name, "The field name"))], value, False, "s")
+
+
+@command("s = rmfield(s,name)", "rmfield(struct('w',1,'b',2),'w')")
+def rmfield(s: Value, name: Value) -> Value:
+    """A copy of the struct without this field."""
+    removed = text_rows(name)
+    for each in removed:
+        indexing.field(s, each)
+    return {key: indexing.field(s, key) for key in field_names(s) if key not in removed}
+
+
+def same(a: Value, b: Value) -> bool:
+    if is_cell(a) and is_cell(b):
+        return a.shape == b.shape and all(map(same, a.flat, b.flat))
+    if isinstance(a, dict | Object) and isinstance(b, dict | Object):
+        names = field_names(a)
+        fields = ((indexing.field(a, name), indexing.field(b, name)) for name in names)
+        return set(names) == set(field_names(b)) and all(same(*pair) for pair in fields)
+    if isinstance(a, str) and isinstance(b, str):
+        return a == b
+    if all(is_numeric(value) or is_text(value) for value in (a, b)):
+        return np.array_equal(to_numbers(to_array(a)), to_numbers(to_array(b)))
+    return a is b
+
+
+@command("t = isequal(a,b,...)", "isequal([1 2],[1 2])")
+def isequal(a: Value, b: Value, *more: Value) -> bool:
+    """Whether all have the same size and the same contents."""
+    return all(same(a, other) for other in (b, *more))
+
+
+command("name = class(x)", "class({})", "The kind of value: double, char, cell, network...")(
+    class_of
+)
+
+
+def _class_test(name: str, kind: str) -> None:
+    command(f"t = {name}(x)", f"{name}(1)", f"Whether the class is {kind}.")(
+        lambda x: class_of(x) == kind
+    )
+
+
+for _name, _kind in [
+    ("isnumeric", "double"),
+    ("islogical", "logical"),
+    ("ischar", "char"),
+    ("iscell", "cell"),
+    ("isstruct", "struct"),
+]:
+    _class_test(_name, _kind)
+
+
+def _callable(ctx: Context, f: Value) -> Callable[[list[Value], int], list[Value]]:
+    if isinstance(f, FunctionHandle):
+        return lambda args, nargout: f.call(args, nargout, ())
+    name = to_text(f, "The function")
+    if (function := ctx.session.find(name) if name.isidentifier() else None) is None:
+        raise ctx.session.undefined(name, {})
+    return lambda args, nargout: function.invoke(ctx.session, args, Call(nargout, ctx.scope))
+
+
+@command("y = feval(f,x,...)", "feval(@(x) x^2,3)")
+def feval(ctx: Context, f: Value, *args: Value) -> Value:
+    """Call a function that is given by its handle or its name."""
+    return tuple(_callable(ctx, f)(list(args), ctx.nargout))

@@ -1,0 +1,152 @@
+"""The workspace, the command window, time and errors."""
+
+import math
+import re
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from fnmatch import fnmatchcase
+
+from nntool.language.errors import Interrupted, ScriptError
+from nntool.language.values import (
+    Value,
+    byte_count,
+    class_of,
+    shape_of,
+    size_of,
+    to_scalar,
+    to_text,
+)
+from nntool.library import printf
+from nntool.library.registry import Context, Topic
+from nntool.library.session import Event
+
+command = Topic("Workspace and command window", effects=True)
+_IDENTIFIER = re.compile(r"\w+(:[\w-]+)+")
+
+
+def matching(names: Iterable[str], patterns: Sequence[Value]) -> list[str]:
+    """The names that fit a pattern such as net*, or all of them without one."""
+    wanted = [to_text(pattern, "A name") for pattern in patterns] or ["*"]
+    return sorted(name for name in names if any(fnmatchcase(name, each) for each in wanted))
+
+
+@command("whos", "x = 1:12; whos")
+def whos(ctx: Context, *patterns: Value) -> None:
+    """List the variables with their sizes."""
+    values = {name: ctx.scope[name] for name in matching(ctx.scope, patterns)}
+    if not values:
+        return
+    width = max(8, *map(len, values))
+    lines = [f"  {'Name':<{width}}   {'Size':<14}{'Bytes':>10}  Class", ""]
+    for name, value in values.items():
+        kind = class_of(value) + (" object" if class_of(value) == "network" else " array")
+        lines.append(f"  {name:<{width}}   {size_of(value):<14}{byte_count(value):>10}  {kind}")
+    elements = sum(math.prod(shape_of(value)) for value in values.values())
+    total = sum(map(byte_count, values.values()))
+    lines += ["", f"Grand total is {elements} element{'s' * (elements != 1)} using {total} bytes"]
+    ctx.session.write("\n".join(lines) + "\n\n")
+
+
+@command("who", "x = 1; who")
+def who(ctx: Context, *patterns: Value) -> None:
+    """List the names of the variables."""
+    if names := matching(ctx.scope, patterns):
+        ctx.session.write(f"\nYour variables are:\n\n{'  '.join(names)}\n\n")
+
+
+@command("clearvars name ...", "x = 1; clearvars x")
+@command("clear name ...", "x = 1; clear x")
+def clear(ctx: Context, *patterns: Value) -> None:
+    """Remove these variables, or all of them. The Manager's items stay."""
+    words = [to_text(pattern, "A name") for pattern in patterns]
+    split = words.index("-except") if "-except" in words else len(words)
+    named = [w for w in words[:split] if w not in ("all", "-all", "variables", "classes")]
+    kept = matching(ctx.scope, words[split + 1 :]) if words[split + 1 :] else []
+    for name in set(matching(ctx.scope, named)) - set(kept):
+        del ctx.scope[name]
+
+
+@command("code = exist(name)", "exist('newlin')")
+def exist(ctx: Context, name: Value, kind: Value = "") -> float:
+    """1 for a variable, 2 for a file, 5 for a built-in command, else 0."""
+    session, text, only = ctx.session, to_text(name, "The name"), to_text(kind, "The kind")
+    if text in ctx.scope and only in ("", "var"):
+        return 1
+    if only in ("", "file") and ((session.folder / text).is_file() or text in session.files()):
+        return 2
+    return 5 if only != "var" and text in ctx.session.builtins else 0
+
+
+@command("clc", "clc")
+def clc(ctx: Context) -> None:
+    """Empty the command window."""
+    ctx.session.emit(Event("clc"))
+
+
+@command("format long", "format long; pi, format")
+def format_(ctx: Context, *options: Value) -> None:
+    """How numbers print: short or long, with e or g if you like; compact or loose."""
+    word = "".join(to_text(option, "The format") for option in options).lower() or "short"
+    style = ctx.session.format
+    if word in ("compact", "loose"):
+        ctx.session.format = replace(style, compact=word == "compact")
+    elif match := re.fullmatch(r"(short|long)([eg]?)", word):
+        ctx.session.format = replace(style, long=match[1] == "long", notation=match[2])
+    else:
+        raise ScriptError(f"There is no format '{word}'. Use short, long, compact or loose.")
+
+
+@command("start = tic", "tic; t = toc;")
+def tic(ctx: Context) -> float | None:
+    """Start the stopwatch."""
+    if ctx.nargout:
+        return time.perf_counter()
+    ctx.session.timer = time.perf_counter()
+    return None
+
+
+@command("seconds = toc(start)", "tic; t = toc;")
+def toc(ctx: Context, start: Value = None) -> float | None:
+    """The seconds since tic."""
+    began = ctx.session.timer if start is None else to_scalar(start, "The start")
+    if began is None:
+        raise ScriptError("Call tic before toc.")
+    elapsed = time.perf_counter() - began
+    if ctx.nargout:
+        return elapsed
+    ctx.session.write(f"Elapsed time is {elapsed:f} seconds.\n")
+    return None
+
+
+@command("pause(seconds)", "pause(0.01)")
+def pause(ctx: Context, seconds: Value = None) -> None:
+    """Wait. Without a time it does not wait for a key, and says so."""
+    if seconds is None or isinstance(seconds, str):
+        ctx.session.note("pause does not wait for a key here. Give it a time: pause(2).")
+        return
+    end = time.perf_counter() + to_scalar(seconds, "The time")
+    while (left := end - time.perf_counter()) > 0:
+        if ctx.session.stop_requested:
+            raise Interrupted
+        time.sleep(min(left, 0.02))
+
+
+def _message(first: Value, args: tuple[Value, ...]) -> tuple[str, str]:
+    text = to_text(first, "The message")
+    if args and _IDENTIFIER.fullmatch(text):
+        return printf.sprintf(to_text(args[0], "The message"), args[1:]), text
+    return printf.sprintf(text, args) if args else text, ""
+
+
+@command("error(format,x,...)", "try, error('bad %d',1), catch e, disp(e.message), end")
+def error(first: Value, *args: Value) -> None:
+    """Stop with a message."""
+    raise ScriptError(*_message(first, args))
+
+
+@command("warning(format,x,...)", "warning('check the data')")
+def warning(ctx: Context, first: Value, *args: Value) -> None:
+    """Print a message and go on. 'warning off' is accepted, and hides nothing."""
+    if to_text(first, "The message") not in ("on", "off"):
+        ctx.session.emit(Event("note", f"Warning: {_message(first, args)[0]}\n"))

@@ -1,0 +1,104 @@
+"""Objects whose fields are a table of getters and setters, found in any letter case."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+
+from nntool.engine.errors import suggestion
+from nntool.engine.monitor import current_monitor
+from nntool.engine.parameters import Parameter, with_defaults
+from nntool.language.errors import ScriptError
+from nntool.language.values import Object, Value, described, to_scalar
+
+T = TypeVar("T")
+
+
+class Field(NamedTuple):
+    get: Callable[[Any], Value]
+    put: Callable[[Any, Value], Any] | None = None
+    """Gives the changed subject. None for a read-only field."""
+
+
+def spelled(name: str, known: Sequence[str]) -> str | None:
+    return name if name in known else next((k for k in known if k.lower() == name.lower()), None)
+
+
+class Table(Object, Generic[T]):
+    """A view of one immutable engine record."""
+
+    class_name = "struct"
+    noun: ClassVar[str]
+    fields: ClassVar[Mapping[str, Field]]
+
+    def __init__(self, subject: T) -> None:
+        self.subject = subject
+
+    def holding(self, subject: T) -> Self:
+        return type(self)(subject)
+
+    def field_names(self) -> Sequence[str]:
+        return list(self.fields)
+
+    def _field(self, name: str) -> Field:
+        if found := self.fields.get(name) or self.fields.get(
+            spelled(name, self.field_names()) or ""
+        ):
+            return found
+        way_out = suggestion(name, self.fields) or f" It has: {', '.join(self.fields)}."
+        raise ScriptError(f"{self.noun} has no field '{name}'.{way_out}")
+
+    def get(self, name: str) -> Value:
+        return self._field(name).get(self.subject)
+
+    def with_field(self, name: str, value: Value) -> Self:
+        put = self._field(name).put
+        if put is None:
+            raise ScriptError(f"The field '{name}' is read-only: it follows from the others.")
+        return self.holding(put(self.subject, value))
+
+
+class Parameters(Object):
+    """trainParam and its like: the values that were set, over an algorithm's defaults."""
+
+    class_name = "struct"
+
+    def __init__(
+        self, owner: str, parameters: Sequence[Parameter], given: Mapping[str, float]
+    ) -> None:
+        self.owner, self.parameters, self.given = owner, parameters, given
+
+    def field_names(self) -> Sequence[str]:
+        return list(dict.fromkeys([*(p.name for p in self.parameters), *self.given]))
+
+    def get(self, name: str) -> Value:
+        if (key := spelled(name, self.field_names())) is None:
+            raise ScriptError(
+                f"{self.owner or 'This network'} has no parameter '{name}'. "
+                f"It has: {', '.join(self.field_names()) or 'none'}."
+            )
+        return float({**with_defaults(self.parameters, self.given), **self.given}[key])
+
+    def with_field(self, name: str, value: Value) -> "Parameters":
+        key, number = spelled(name, self.field_names()) or name, to_scalar(value, name)
+        if parameter := next((p for p in self.parameters if p.name == key), None):
+            parameter.check(number)
+        else:
+            way_out = suggestion(key, [p.name for p in self.parameters])
+            if key == "lr" and self.owner:
+                way_out = (
+                    " A linear layer's rate is the fourth argument of newlin, kept in "
+                    "inputWeights{1}.learnParam.lr and biases{1}.learnParam.lr."
+                )
+            owner = self.owner or "A designed network"
+            current_monitor().note(f"{owner} does not use '{key}', so it has no effect.{way_out}")
+        return Parameters(self.owner, self.parameters, {**self.given, key: number})
+
+    def replaced_by(self, value: Value) -> Mapping[str, float]:
+        """The settings after `net.trainParam = value`."""
+        if isinstance(value, Parameters) and value.owner == self.owner:
+            return value.given
+        if not isinstance(value, dict | Parameters):
+            raise ScriptError(f"Parameters must be a struct, not {described(value)}.")
+        result = Parameters(self.owner, self.parameters, {})
+        for name, number in (value if isinstance(value, dict) else value.given).items():
+            result = result.with_field(name, number)
+        return result.given

@@ -1,0 +1,45 @@
+"""help: the list of commands, and each one's page."""
+
+import itertools
+import textwrap
+
+from nntool.engine.errors import suggestion
+from nntool.language.errors import ScriptError
+from nntool.language.values import Value, to_text
+from nntool.library.environment import command
+from nntool.library.registry import COMMANDS, Context
+
+
+def topics() -> dict[str, list[str]]:
+    grouped: dict[str, list[str]] = {}
+    for name, entry in COMMANDS.items():
+        grouped.setdefault(entry.topic, []).append(name)
+    first = [topic for topic in grouped if "etwork" in topic]
+    return {topic: sorted(grouped[topic], key=str.lower) for topic in [*first, *grouped]}
+
+
+def _wrapped(text: str, width: int) -> str:
+    return textwrap.fill(text, max(40, width), initial_indent="  ", subsequent_indent="  ")
+
+
+@command("help name", "help newlin")
+def help_(ctx: Context, name: Value = None) -> None:
+    """List all commands, or explain one. For your own file it prints the first comment."""
+    session, width = ctx.session, ctx.session.format.width
+    if name is None:
+        groups = (
+            f"{topic}\n{_wrapped(', '.join(names), width)}" for topic, names in topics().items()
+        )
+        session.write("\n".join(groups) + "\n\nFor one command, type for example: help newlin\n")
+        return
+    word = to_text(name, "The name")
+    if word in session.files():
+        lines = map(str.strip, session.read_source(session.files()[word]).splitlines())
+        start = itertools.dropwhile(lambda line: not line.startswith("%"), lines)
+        comment = [line[1:] for line in itertools.takewhile(lambda line: line[:1] == "%", start)]
+        session.write("\n".join(comment or [f"{word}.m has no comment."]) + "\n")
+    elif entry := COMMANDS.get(word) or COMMANDS.get(word.lower()):
+        summary = _wrapped(entry.summary, width)
+        session.write(f"{entry.usage}\n\n{summary}\n\nExample:\n  {entry.example}\n")
+    else:
+        raise ScriptError(f"There is no help for '{word}'.{suggestion(word, COMMANDS)} Type help.")

@@ -1,0 +1,151 @@
+"""train and adapt as commands: their call forms, their printed lines and their record."""
+
+import math
+
+import numpy as np
+
+from nntool.engine.data import Data
+from nntool.engine.network import Network
+from nntool.engine.parameters import SHOW, SHOW_COMMAND_LINE, SHOW_WINDOW
+from nntool.engine.simulation import simulate
+from nntool.engine.training import adaptation, loop
+from nntool.engine.training.record import Record, Stop
+from nntool.figures.curves import record_axes
+from nntool.figures.model import single
+from nntool.language.errors import ScriptError
+from nntool.language.values import Value, is_empty, normalise, to_numbers, to_scalar, to_text
+from nntool.library.network_value import Lesson, NetworkValue, to_network
+from nntool.library.networks import command, warn_if_discarded
+from nntool.library.registry import Context
+from nntool.library.signals import from_data, no_layer_states, optional_data, to_data
+
+MAX_PRINTED_LINES = 2000
+
+
+def record_struct(record: Record, trainer_key: str = "trainFcn") -> dict[str, Value]:
+    missing, best = np.full(len(record.perf), np.nan), record.best_epoch - int(record.epoch[0])
+    curves = {"perf": record.perf, "vperf": record.vperf, "tperf": record.tperf}
+    filled = {name: missing if values is None else values for name, values in curves.items()}
+    gradient = missing if record.gradient is None else record.gradient
+    rows = {"epoch": record.epoch, **filled, "gradient": gradient}
+    return {
+        trainer_key: record.algorithm,
+        "performFcn": record.measure,
+        "stop": str(record.stop),
+        "lr": float(record.lr),
+        "goal": float(record.goal),
+        "num_epochs": float(record.num_epochs),
+        "best_epoch": float(record.best_epoch),
+        **{f"best_{name}": float(values[best]) for name, values in filled.items()},
+        **{name: normalise(values[None]) for name, values in rows.items()},
+    }
+
+
+def struct_record(tr: Value) -> Record:
+    """Enough of a record to plot, from what `record_struct` made or a script put together."""
+    if not isinstance(tr, dict) or is_empty(tr.get("perf", "")):
+        raise ScriptError("Expected a trained network, or the record tr of [net,tr] = train(...).")
+    perf = to_numbers(tr["perf"]).ravel()
+    held = [to_numbers(tr.get(name, math.nan)).ravel() for name in ("vperf", "tperf")]
+    vperf, tperf = (c if c.shape == perf.shape and not np.isnan(c).all() else None for c in held)
+    name, goal = to_text(tr.get("performFcn", "mse"), "performFcn"), tr.get("goal", 0.0)
+    return Record(
+        "", name, perf, Stop.EPOCHS, to_scalar(goal, "goal"), 0, 0, vperf=vperf, tperf=tperf
+    )
+
+
+def curve_title(record: Record) -> str:
+    verb = "Training" if record.unit == "Epochs" else "Adaption"
+    return f"{verb} with {record.algorithm.upper()}"
+
+
+def _report(ctx: Context, net: Network, record: Record) -> None:
+    """The last line and the stop reason; every `show` epochs only if the user asked for that."""
+    given, name, last = net.train_param, record.algorithm.upper(), record.num_epochs
+    show = given.get(SHOW.name, SHOW.default)
+    if given.get(SHOW_WINDOW.name, SHOW_WINDOW.default) and not math.isnan(show):
+        ctx.session.show(curve_title(record), single(record_axes(record)))
+    asked = given.get(SHOW_COMMAND_LINE.name)
+    if math.isnan(show) or asked == 0:
+        return
+    epochs = [last]
+    if (asked or SHOW.name in given) and 0 < show < math.inf:
+        epochs = [*range(0, last, max(int(show), last // MAX_PRINTED_LINES)), last]
+    limit, measure = given.get("epochs", 1000), record.measure.upper()
+    lines = [
+        f"{name}, Epoch {epoch}/{limit:.0f}, {measure} {record.perf[epoch]:g}/{record.goal:g}\n"
+        for epoch in epochs
+    ]
+    ctx.session.write("".join(lines) + f"{name}, {record.stop}\n")
+
+
+def _held_out(value: Value, name: str) -> list[Data] | None:
+    if value is None or is_empty(value):
+        return None
+    if not isinstance(value, dict) or not {"P", "T"} <= value.keys():
+        raise ScriptError(f"{name} must be a struct with the inputs in .P and the targets in .T.")
+    states = optional_data(value.get("Pi"), name)
+    return [
+        to_data(value["P"], name),
+        to_data(value["T"], name),
+        *([] if states is None else [states]),
+    ]
+
+
+@command(
+    "[net,tr,Y,E,Pf,Af] = train(net,P,T,Pi,Ai,VV,TV)",
+    "net = newlin([1 4],1); net.trainParam.epochs = 200; net = train(net,1:4,[2 4.1 5.9 8]);",
+)
+def train(
+    ctx: Context,
+    net: Value,
+    P: Value,
+    T: Value,
+    Pi: Value = None,
+    Ai: Value = None,
+    VV: Value = None,
+    TV: Value = None,
+) -> Value:
+    """Train from the present weights, with the settings in net.trainParam. tr is the record of
+    the run. VV and TV are validation and test data: structs with the fields P and T."""
+    before, Af = to_network(net).net, no_layer_states(Ai)
+    inputs, targets, states = to_data(P, "P"), to_data(T, "T"), optional_data(Pi, "Pi")
+    held = {"validation": _held_out(VV, "VV"), "test": _held_out(TV, "TV")}
+    after, record = loop.train(
+        before,
+        inputs,
+        targets,
+        states,
+        validation=held["validation"],
+        test=held["test"],
+        seed=ctx.session.draw,
+    )
+    _report(ctx, before, record)
+    warn_if_discarded(ctx, "train")
+    trained = NetworkValue(after, Lesson(inputs, targets, states, record))
+    if ctx.nargout <= 2:
+        return trained if ctx.nargout <= 1 else (trained, record_struct(record))
+    Y, Pf, E, _ = simulate(after, inputs, states, targets)
+    return trained, record_struct(record), *(from_data(x) for x in (Y, E, Pf) if x is not None), Af
+
+
+@command(
+    "[net,Y,E,Pf,Af,tr] = adapt(net,P,T,Pi,Ai)",
+    "[net,Y,E] = adapt(newlin([0 3],1,0,0.1),{1 2 3},{2 4 6});",
+)
+def adapt(
+    ctx: Context, net: Value, P: Value, T: Value, Pi: Value = None, Ai: Value = None
+) -> Value:
+    """Update the weights after each time step of a sequence; a matrix gives one summed update.
+    Y and E are from before each update. net.adaptParam.passes repeats the data."""
+    before, Af = to_network(net).net, no_layer_states(Ai)
+    inputs, targets, states = to_data(P, "P"), to_data(T, "T"), optional_data(Pi, "Pi")
+    after, Y, E, Pf, record = adaptation.adapt(
+        before, inputs, targets, states, seed=ctx.session.draw
+    )
+    warn_if_discarded(ctx, "adapt")
+    adapted = NetworkValue(after, Lesson(inputs, targets, states, record))
+    if ctx.nargout <= 1:
+        return adapted
+    results = adapted, from_data(Y), from_data(E), from_data(Pf), Af
+    return results if ctx.nargout <= 5 else (*results, record_struct(record, "adaptFcn"))

@@ -1,0 +1,109 @@
+"""The Network/Data Manager's store, which statements reach as `nntool.<list>.<name>`."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from nntool.engine.errors import ArgumentError, suggestion
+from nntool.language.errors import ScriptError
+from nntool.language.lexer import KEYWORDS, NAME
+from nntool.language.values import Object, Value, described, to_text
+from nntool.library.environment import command
+from nntool.library.network_value import NetworkValue
+from nntool.library.signals import to_data
+
+MANAGER = "nntool"
+MAX_NAME_LENGTH = 63
+ROLES = {
+    "inputs": "Inputs",
+    "targets": "Targets",
+    "inputStates": "Input Delay States",
+    "networks": "Networks",
+    "outputs": "Outputs",
+    "errors": "Errors",
+    "layerStates": "Layer Delay States",
+}
+
+
+class Item(NamedTuple):
+    role: str
+    value: Value
+
+
+def check_name(name: str) -> None:
+    if not NAME.fullmatch(name) or len(name) > MAX_NAME_LENGTH:
+        raise ScriptError(
+            f"'{name}' cannot be a name. Start with a letter, and go on with letters, digits "
+            f"or _, {MAX_NAME_LENGTH} at most."
+        )
+    if name in KEYWORDS or name == MANAGER:
+        raise ScriptError(f"'{name}' is a reserved word. Choose another name.")
+
+
+def _check_item(name: str, role: str, value: Value) -> None:
+    check_name(name)
+    if isinstance(value, NetworkValue) != (role == "networks"):
+        raise ScriptError(f"{name} is {described(value)}, so it cannot go in {ROLES[role]}.")
+    if role != "networks":
+        try:
+            to_data(value, "value")
+        except ArgumentError as error:
+            raise ScriptError(error.named({"value": name})) from None
+
+
+class Manager(Object):
+    """Items by name. A name is in one list only, so that Export can keep it."""
+
+    class_name = "Manager"
+
+    def __init__(self, items: Mapping[str, Item] | None = None) -> None:
+        self.items: Mapping[str, Item] = items or {}
+
+    def field_names(self) -> Sequence[str]:
+        return list(ROLES)
+
+    def get(self, name: str) -> dict[str, Value]:
+        if name not in ROLES:
+            way_out = suggestion(name, ROLES) or f" Its lists are: {', '.join(ROLES)}."
+            raise ScriptError(f"The Manager has no list '{name}'.{way_out}")
+        return {key: item.value for key, item in self.items.items() if item.role == name}
+
+    def with_field(self, name: str, value: Value) -> "Manager":
+        before = self.get(name)
+        if not isinstance(value, dict):
+            raise ScriptError(f"Set one item of the list: {MANAGER}.{name}.myname = ...")
+        items = {k: item for k, item in self.items.items() if item.role != name or k in value}
+        for key, new in value.items():
+            if key not in before:
+                self.require_free(key)
+            if before.get(key) is not new:
+                _check_item(key, name, new)
+                items[key] = Item(name, new)
+        return Manager(items)
+
+    def require_free(self, name: str) -> None:
+        if name in self.items:
+            taken = ROLES[self.items[name].role]
+            raise ScriptError(f"There is already a {name} in {taken}. Choose another name.")
+
+    def lines(self) -> list[str]:
+        return [f"{role:>15}: {', '.join(self.get(role)) or '(none)'}" for role in ROLES]
+
+
+@command(
+    "nntool = moveitem(nntool,name,newname,list)",
+    "nntool.inputs.a = 1:3; nntool = moveitem(nntool,'a','b','targets');",
+)
+def moveitem(manager: Value, name: Value, newname: Value, role: Value = None) -> Manager:
+    """Rename an item of the Manager, or move it to another list."""
+    old, new = to_text(name, "The name"), to_text(newname, "The new name")
+    if not isinstance(manager, Manager) or old not in manager.items:
+        raise ScriptError(f"The Manager has no item named {old}.")
+    item = manager.items[old]
+    moved = Item(item.role if role is None else to_text(role, "The list"), item.value)
+    manager.get(moved.role)
+    if new != old:
+        manager.require_free(new)
+    _check_item(new, *moved)
+    return Manager(
+        dict((new, moved) if key == old else (key, i) for key, i in manager.items.items())
+    )

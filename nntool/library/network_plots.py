@@ -1,0 +1,147 @@
+"""Commands that plot a network: its fit, its training curve and its error surface."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nntool.engine.data import columns
+from nntool.engine.errors import ArgumentError
+from nntool.engine.network import B1, IW1
+from nntool.engine.performance import differences
+from nntool.engine.samples import Samples, check_pair, prepare
+from nntool.engine.surface import Landscape
+from nntool.figures import error_surfaces
+from nntool.figures.curves import record_axes
+from nntool.figures.fits import fit_axes, outputs_axes
+from nntool.figures.model import INK, LEFT, ORANGE, RIGHT, Axes, Line, single
+from nntool.language.errors import ScriptError
+from nntool.language.values import EMPTY, Value, size_of, to_numbers, to_scalar, to_whole
+from nntool.library.learning import curve_title, struct_record
+from nntool.library.network_value import Lesson, NetworkValue, to_network
+from nntool.library.networks import DESIGNED
+from nntool.library.registry import Context, Topic
+from nntool.library.signals import optional_data, to_data
+
+command = Topic("Plots of networks", effects=True)
+_SURFACE = "w = 0:0.2:4; b = -2:0.2:2; plotes(w,b,errsurf([1 2],[2 4],w,b,'purelin'));"
+
+
+def lesson_of(value: NetworkValue, P: Value = None, T: Value = None, Pi: Value = None) -> Lesson:
+    """The data given, or else those that the network was last designed or trained on."""
+    if optional_data(P, "P") is not None and T is not None:
+        return Lesson(to_data(P, "P"), to_data(T, "T"), optional_data(Pi, "Pi"))
+    if value.lesson is None or optional_data(P, "P") is not None:
+        raise ArgumentError("Give inputs and targets too, or train $net first.")
+    return value.lesson
+
+
+def samples_of(value: NetworkValue, P: Value, T: Value, Pi: Value) -> Samples:
+    return prepare(value.net, *lesson_of(value, P, T, Pi)[:3])
+
+
+@command("plotfit(net,P,T,Pi)", f"{DESIGNED} plotfit(net)")
+def plotfit(ctx: Context, net: Value, P: Value = None, T: Value = None, Pi: Value = None) -> None:
+    """The samples with the network's fit: a line for one input, a plane for two. Without data it
+    uses those that the network was designed or trained on."""
+    value, name = to_network(net), ctx.names[0] or "network"
+    ctx.session.show(f"Fit: {name}", single(fit_axes(value.net, samples_of(value, P, T, Pi), name)))
+
+
+@command(
+    "plotoutputs(P,T,Y1,Y2,...)",
+    f"{DESIGNED} fit = net(P); guess = 2*P; plotoutputs(P,T,fit,guess)",
+)
+def plotoutputs(ctx: Context, P: Value, T: Value, *more: Value) -> None:
+    """Several outputs over the targets, each with its mse. A network may stand for P and T."""
+    if isinstance(P, NetworkValue):
+        if P.lesson is None:
+            raise ArgumentError("Give inputs and targets, or train $P first.")
+        inputs, targets, given = P.lesson.P, P.lesson.T, (T, *more)
+    else:
+        inputs, targets, given = to_data(P, "P"), to_data(T, "T"), more
+    check_pair(inputs, targets)
+    outputs = {}
+    for number, (Y, name) in enumerate(
+        zip(given, ctx.names[len(ctx.names) - len(given) :], strict=True), 1
+    ):
+        label = name or f"Y{number}"
+        try:
+            differences(targets, values := to_data(Y, "Y"))
+        except ArgumentError as error:
+            raise ScriptError(error.named({"Y": label})) from None
+        outputs[label] = columns(values)
+    ctx.session.show("Outputs", single(outputs_axes(inputs, columns(targets), outputs)))
+
+
+@command("plotperform(tr)", "[net,tr] = train(newlin([1 4],1),1:4,[2 4 6 8]); plotperform(tr)")
+def plotperform(ctx: Context, tr: Value) -> None:
+    """The error at each epoch, from a training record or from a trained network."""
+    if not isinstance(tr, NetworkValue):
+        ctx.session.figure = single(record_axes(struct_record(tr)))
+    elif tr.lesson and tr.lesson.record:
+        ctx.session.show(curve_title(tr.lesson.record), single(record_axes(tr.lesson.record)))
+    else:
+        raise ArgumentError("$tr has not been trained, so it has no training curve yet.")
+
+
+@command("plotsurface(net,P,T,Pi,pair)", f"{DESIGNED} plotsurface(net)")
+def plotsurface(
+    ctx: Context, net: Value, P: Value = None, T: Value = None, Pi: Value = None, pair: Value = None
+) -> None:
+    """The error over two weights, as a mesh and a contour map with the minimum marked. pair
+    numbers the two, counting along the rows of IW and then down b."""
+    value = to_network(net)
+    scape, total = Landscape(value.net, samples_of(value, P, T, Pi)), len(value.net.vector())
+    if total < 2:
+        raise ArgumentError(
+            "$net has one weight only, and a surface needs two. Switch its bias on."
+        )
+    chosen = default_pair(value)
+    if pair is not None:
+        chosen = tuple(
+            to_whole(n, "Each of the pair") - 1 for n in to_numbers(pair).ravel().tolist()
+        )
+    if len(chosen) != 2 or chosen[0] == chosen[1] or not all(0 <= n < total for n in chosen):
+        raise ScriptError(f"pair must be two different numbers from 1 to {total}.")
+    figure = error_surfaces.landscape_figure(scape, (chosen[0], chosen[1]))
+    ctx.session.show(f"Surface: {ctx.names[0] or 'network'}", figure)
+
+
+def default_pair(value: NetworkValue) -> tuple[int, ...]:
+    """The first neuron's first two weights, or its one weight and its bias."""
+    first = value.net.weights[IW1].values
+    return (0, first.size) if first.shape[1] == 1 and B1 in value.net.weights else (0, 1)
+
+
+@command("plotes(WV,BV,ES,view)", _SURFACE)
+def plotes(ctx: Context, WV: Value, BV: Value, ES: Value, view: Value = None) -> None:
+    """Draw the result of errsurf as a surface and a contour map."""
+    weights, biases, errors = to_numbers(WV).ravel(), to_numbers(BV).ravel(), to_numbers(ES)
+    if errors.shape != (len(biases), len(weights)) or min(errors.shape) < 2:
+        raise ScriptError(
+            f"plotes needs one row of errors per bias and one column per weight, at least 2x2: "
+            f"{len(biases)}x{len(weights)} here, not {size_of(ES)}."
+        )
+    labels = "Weight W", "Bias B", "Sum squared error"
+    mesh, flat = error_surfaces.surface_axes(weights, biases, errors, labels)
+    if view is not None:
+        if (angles := to_numbers(view).ravel()).size != 2 or not np.isfinite(angles).all():
+            raise ScriptError("The view must be [azimuth elevation].")
+        mesh = replace(mesh, view=(float(angles[0]), float(angles[1])))
+    ctx.session.figure = error_surfaces.side_by_side((mesh, flat))
+
+
+@command("H = plotep(W,B,E,H)", f"{_SURFACE} H = plotep(0,0,20); plotep(1,1,1,H);")
+def plotep(ctx: Context, W: Value, B: Value, E: Value, H: Value = EMPTY) -> Value:
+    """Mark a weight, a bias and their error on plotes. Pass the last H to join the points."""
+    mesh, flat = (ctx.session.figure.panels.get(tile) for tile in (LEFT, RIGHT))
+    if not (isinstance(mesh, Axes) and isinstance(flat, Axes) and mesh.is_3d):
+        raise ScriptError("plotep marks a point on the figure of plotes. Call plotes first.")
+    point = np.array([[to_scalar(W, "W")], [to_scalar(B, "B")], [to_scalar(E, "E")]])
+    path, last = point, mesh.series[-1]
+    if to_numbers(H).size and isinstance(last, Line) and last.z is not None:
+        path = np.hstack([[last.x, last.y, last.z], point])
+        mesh, flat = (replace(axes, series=axes.series[:-1]) for axes in (mesh, flat))
+    mark = Line(path[0], path[1], path[2], INK, marker="o", marker_size=6, fill=ORANGE)
+    ctx.session.figure = error_surfaces.side_by_side(error_surfaces.marked((mesh, flat), mark))
+    return point.T if ctx.nargout else None

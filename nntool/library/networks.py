@@ -1,0 +1,186 @@
+"""Commands that make networks, run them and score them."""
+
+import numpy as np
+
+from nntool.engine import data, initialisation, linear, performance, samples, simulation, surface
+from nntool.engine.errors import ArgumentError
+from nntool.engine.transfer import TRANSFERS
+from nntool.language.errors import ScriptError
+from nntool.language.operators import concatenate
+from nntool.language.values import (
+    EMPTY,
+    Value,
+    cell,
+    is_cell,
+    is_empty,
+    to_numbers,
+    to_scalar,
+    to_text,
+)
+from nntool.library.network_value import Lesson, NetworkValue, to_network
+from nntool.library.registry import Context, Topic
+from nntool.library.signals import from_data, no_layer_states, optional_data, to_data
+
+command = Topic("Networks")
+DESIGNED = "P = 1:4; T = [2 4.1 5.9 8]; net = newlind(P,T);"
+
+
+def warn_if_discarded(ctx: Context, name: str) -> None:
+    """Networks are values, so a call whose result is not assigned changes nothing."""
+    if ctx.nargout == 0:
+        net = ctx.names[0] or "net"
+        rest = ",..." if len(ctx.names) > 1 else ""
+        ctx.session.note(
+            f"{net} is unchanged. To keep the result, write {net} = {name}({net}{rest});"
+        )
+
+
+@command("net = newlin(PR,S,ID,LR)", "net = newlin([0 1; 0 1],1,0,0.01);")
+def newlin(PR: Value, S: Value = 1.0, ID: Value = 0.0, LR: Value = None) -> Value:
+    """A linear layer to train. PR has a row [min max] per input, or is sample inputs. S is the
+    number of neurons, or sample targets. ID lists the input delays. LR is the learning rate;
+    without it, train uses 0.01, or maxlinlr where 0.01 would diverge."""
+    ranges, size = to_data(PR, "PR"), to_data(S, "S")
+    return NetworkValue(linear.newlin(ranges, size, to_numbers(ID), optional_data(LR, "LR")))
+
+
+@command("net = linearlayer(ID,LR)", "net = linearlayer(0:1,0.01);")
+def linearlayer(ID: Value = 0.0, LR: Value = EMPTY) -> Value:
+    """A linear layer that takes its sizes from configure or from its first training."""
+    rate = None if is_empty(LR) else to_scalar(LR, "The learning rate")
+    return NetworkValue(linear.linearlayer(to_numbers(ID), rate))
+
+
+@command("net = newlind(P,T,Pi)", f"{DESIGNED} net.IW{{1}}")
+def newlind(P: Value, T: Value, Pi: Value = None) -> Value:
+    """The linear layer of least squared error for inputs P and targets T, one sample per
+    column. With n delay states in Pi it has the delays 0 to n."""
+    lesson = Lesson(to_data(P, "P"), to_data(T, "T"), optional_data(Pi, "Pi"))
+    return NetworkValue(linear.newlind(*lesson[:3]), lesson)
+
+
+@command("[Y,Pf,Af,E,perf] = sim(net,P,Pi,Ai,T)", f"{DESIGNED} sim(net,P)")
+def sim(
+    ctx: Context, net: Value, P: Value, Pi: Value = None, Ai: Value = None, T: Value = None
+) -> Value:
+    """The network's outputs for inputs P; net(P) does the same. A matrix is a batch of samples,
+    and a cell row is a sequence. Pi and Pf are the delay states before and after, oldest first."""
+    Af, states = no_layer_states(Ai), optional_data(Pi, "Pi")
+    result = simulation.simulate(
+        to_network(net).net, to_data(P, "P"), states, optional_data(T, "T")
+    )
+    Y = from_data(result.Y)
+    if ctx.nargout <= 1:
+        return Y
+    if result.E is None and ctx.nargout > 3:
+        raise ArgumentError("Errors need targets: sim($net,$P,[],[],T).")
+    errors = EMPTY if result.E is None else from_data(result.E)
+    return Y, from_data(result.Pf), Af, errors, result.perf
+
+
+@command("net = init(net)", "net = init(newlin([0 1],1));")
+def init(ctx: Context, net: Value) -> Value:
+    """The network with fresh starting weights: zeros, unless a weight's initFcn is 'rands'."""
+    value = to_network(net)
+    warn_if_discarded(ctx, "init")
+    return value.holding(initialisation.init(value.net, ctx.session.draw))
+
+
+@command("net = revert(net)", "net = revert(newlin([0 1],1));")
+def revert(ctx: Context, net: Value) -> Value:
+    """The network with the weights of its last init, or of its design."""
+    value = to_network(net)
+    warn_if_discarded(ctx, "revert")
+    return value.holding(initialisation.revert(value.net))
+
+
+@command("net = configure(net,P,T)", "net = configure(linearlayer,[1 2 3],[2 4 6]);")
+def configure(ctx: Context, net: Value, P: Value, T: Value = None) -> Value:
+    """The network sized for these data, with fresh starting weights."""
+    value, inputs, targets = to_network(net), to_data(P, "P"), optional_data(T, "T")
+    warn_if_discarded(ctx, "configure")
+    sized = initialisation.configure(value.net, inputs, targets, ctx.session.draw)
+    return NetworkValue(sized, None if targets is None else Lesson(inputs, targets))
+
+
+@command("lr = maxlinlr(P,'bias')", "maxlinlr(1:12,'bias')")
+def maxlinlr(P: Value, bias: Value = "") -> float:
+    """The largest rate at which batch training never overshoots; it diverges at twice that.
+    Add 'bias' for a layer that has one."""
+    return linear.maxlinlr(to_data(P, "P"), to_text(bias, "The second argument") or False)
+
+
+def _measure(name: str, measure: performance.Measure) -> None:
+    summary = f"{measure.title} of the errors E. {name}(net,T,Y) takes targets and outputs."
+
+    @command(f"perf = {name}(E)", f"{name}([1 -2 2])", summary)
+    def score(E: Value, T: Value = None, Y: Value = None) -> float:
+        if T is None:
+            return measure(data.columns(to_data(E, "E")))
+        if isinstance(E, NetworkValue) != (Y is not None):
+            raise ScriptError(f"Call {name}(E), {name}(T,Y) or {name}(net,T,Y).")
+        targets, outputs = (E, T) if Y is None else (T, Y)
+        try:
+            return measure(performance.differences(to_data(targets, "T"), to_data(outputs, "Y")))
+        except ArgumentError as error:
+            raise (error if Y is not None else ScriptError(str(error))) from None
+
+
+for _name, _each in performance.MEASURES.items():
+    _measure(_name, _each)
+
+
+@command("s = sumsqr(x)", "sumsqr([1 2; 3 4])")
+def sumsqr(x: Value) -> float:
+    """The sum of the squares of all elements."""
+    return performance.sse(to_data(x, "x"))
+
+
+@command("perf = perform(net,T,Y)", f"{DESIGNED} perform(net,T,net(P))")
+def perform(net: Value, T: Value, Y: Value) -> float:
+    """The network's own performance function, on targets and outputs."""
+    return performance.perform(to_network(net).net, to_data(T, "T"), to_data(Y, "Y"))
+
+
+@command("E = errsurf(P,T,WV,BV,F)", "errsurf([1 2],[2 4],0:2,-1:1,'purelin')")
+def errsurf(P: Value, T: Value, WV: Value, BV: Value, F: Value = "purelin") -> Value:
+    """The summed squared error of a one-input neuron with transfer function F, for each bias in
+    BV (rows) and each weight in WV (columns)."""
+    grid = to_numbers(WV), to_numbers(BV)
+    return surface.errsurf(to_data(P, "P"), to_data(T, "T"), *grid, to_text(F, "F"))
+
+
+command("PR = minmax(P)", "minmax([1 2 3; 9 8 7])", "Each row's least and greatest value.")(
+    lambda P: data.minmax(to_data(P, "P"))
+)
+command("S = con2seq(P)", "con2seq([1 2 3])", "The columns of a matrix as time steps.")(
+    lambda P: from_data(data.con2seq(data.columns(to_data(P, "P"))))
+)
+
+
+@command("C = seq2con(S)", "C = seq2con({1 2 3}); C{1}")
+def seq2con(S: Value) -> Value:
+    """The time steps side by side in one matrix, inside a 1x1 cell array."""
+    return cell([concatenate(row, 1) for row in S.tolist()]).T if is_cell(S) else cell([S])
+
+
+@command(
+    "[Ps,Pi,Ai,Ts] = preparets(net,P,T)",
+    "[Ps,Pi,Ai,Ts] = preparets(linearlayer(1:2),{1 2 3 4},{2 3 4 5});",
+)
+def preparets(net: Value, P: Value, T: Value = None) -> Value:
+    """Spend the first time steps on the delay states, and give the rest as inputs and targets."""
+    parts = samples.preparets(to_network(net).net, to_data(P, "P"), optional_data(T, "T"))
+    inputs, states, targets = (cell([]) if part is None else from_data(part) for part in parts)
+    return inputs, states, cell([]), targets
+
+
+def _transfer(name: str) -> None:
+    apply, summary = TRANSFERS[name]
+    command(f"a = {name}(n)", f"{name}([-2 0 2])", summary)(
+        lambda n: np.asarray(apply(to_numbers(n)))
+    )
+
+
+for _name in TRANSFERS:
+    _transfer(_name)

@@ -1,0 +1,78 @@
+"""Format strings, as fprintf and sprintf read them."""
+
+import math
+import re
+from collections import deque
+from collections.abc import Sequence
+
+from nntool.language.errors import ScriptError
+from nntool.language.unparse import number_text
+from nntool.language.values import Value, is_empty, items_of, to_numbers
+
+MAX_FIELD_WIDTH = 10_000
+_ESCAPE = re.compile(r"\\(x[0-9A-Fa-f]{1,2}|[0-7]{1,3}|.)", re.DOTALL)
+_ESCAPES = dict(zip("abfnrtv\\", "\a\b\f\n\r\t\v\\", strict=True))
+_FIELD = re.compile(r"%%|%([-+ 0#]*)([0-9]+|\*)?(?:\.([0-9]*|\*))?l?([diuoxXfeEgGcs])")
+
+
+def _escaped(match: re.Match[str]) -> str:
+    code = match[1]
+    if code[0] in "01234567" or (code[0] == "x" and len(code) > 1):
+        return chr(int(code[1:], 16) if code[0] == "x" else int(code, 8))
+    return _ESCAPES.get(code, match[0])
+
+
+def _number(value: float, flags: str, width: str, precision: str, kind: str) -> str:
+    if not math.isfinite(value):
+        sign = "+" if "+" in flags and value > 0 else ""
+        return f"%{'-' * ('-' in flags)}{width}s" % (sign + number_text(value))
+    if kind in "cs" and value.is_integer() and 0 <= value < 0x110000:
+        return f"%{flags}{width}s" % chr(int(value))
+    if kind in "diuoxX" and value.is_integer() and abs(value) < 2**63:
+        return f"%{flags}{width}{precision}{kind}" % int(value)
+    return f"%{flags}{width}{precision}{kind if kind in 'feEgG' else 'e'}" % value
+
+
+def _field(match: re.Match[str], queue: deque[Value]) -> str:
+    flags, kind = match[1], match[4]
+    sizes = []
+    for part in match[2], match[3]:
+        given = queue.popleft() if part == "*" and queue else part
+        size = given if type(given) is float else int(given) if str(given).isdecimal() else 0
+        if not abs(size) <= MAX_FIELD_WIDTH:
+            raise ScriptError(f"A field in a format can be {MAX_FIELD_WIDTH:,} wide at most.")
+        sizes.append("" if part is None else str(int(size)))
+    width, precision = sizes[0], sizes[1] and f".{sizes[1].lstrip('-')}"
+    item = queue.popleft() if queue else ""
+    if isinstance(item, str):
+        if kind == "s" or not item:
+            return f"%{flags}{width}{precision}s" % item
+        queue.extendleft(float(ord(char)) for char in reversed(item))
+        item = queue.popleft()
+    return _number(item, flags, width, precision, kind)
+
+
+def sprintf(template: str, args: Sequence[Value]) -> str:
+    """The template repeats until the values run out, and stops at the first unfilled field."""
+    queue: deque[Value] = deque()
+    for arg in args:
+        if isinstance(arg, str) or is_empty(arg):
+            queue.append(arg if isinstance(arg, str) else "")
+        else:
+            queue.extend(items_of(to_numbers(arg)))
+    template = _ESCAPE.sub(_escaped, template)
+    fields, pieces = list(_FIELD.finditer(template)), []
+    while True:
+        at, waiting = 0, len(queue)
+        for match in fields:
+            pieces.append(template[at : match.start()])
+            at = match.end()
+            if match[0] == "%%":
+                pieces.append("%")
+            elif args and not queue:
+                return "".join(pieces)
+            else:
+                pieces.append(_field(match, queue))
+        pieces.append(template[at:])
+        if not queue or (waiting == len(queue) and all(m[0] == "%%" for m in fields)):
+            return "".join(pieces)

@@ -1,0 +1,67 @@
+"""Random numbers, from the session's one seeded generator."""
+
+import math
+
+import numpy as np
+
+from nntool.language.errors import ScriptError
+from nntool.language.values import Value, to_numbers, to_whole
+from nntool.library.arrays import requested_shape
+from nntool.library.registry import Context, Topic
+from nntool.library.session import DEFAULT_SEED
+
+command = Topic("Random numbers")
+
+
+def _uniform(ctx: Context, sizes: tuple[Value, ...]) -> Value:
+    shape = requested_shape(sizes)
+    return ctx.session.draw(math.prod(shape)).reshape(shape, order="F")
+
+
+@command("rng(seed)", "rng(1); rand")
+def rng(ctx: Context, seed: Value, generator: Value = "twister") -> None:
+    """Restart the random numbers from a seed, from 'default', or from 'shuffle'."""
+    named = {"default": 0, "shuffle": None}
+    number = named[seed] if isinstance(seed, str) and seed in named else to_whole(seed, "The seed")
+    if not (number is None or 0 <= number < 2**32) or str(generator) != "twister":
+        raise ScriptError("Call rng(seed) with a whole number from 0 to 2^32-1.")
+    ctx.session.generator.seed(DEFAULT_SEED if number == 0 else number)
+
+
+@command("x = rand(rows,columns)", "rand(1,3)")
+def rand(ctx: Context, *sizes: Value) -> Value:
+    """Uniform random numbers between 0 and 1."""
+    if sizes and isinstance(sizes[0], str):
+        raise ScriptError(f"rand('{sizes[0]}',n) is not supported. Seed with rng(n).")
+    return _uniform(ctx, sizes)
+
+
+@command("x = randn(rows,columns)", "randn(1,3)")
+def randn(ctx: Context, *sizes: Value) -> Value:
+    """Normal random numbers. They are not MATLAB's numbers for the same seed."""
+    return ctx.session.generator.standard_normal(requested_shape(sizes)[::-1]).T
+
+
+@command("W = rands(rows,columns)", "rands(2,3)")
+def rands(ctx: Context, rows: Value, columns: Value = 1.0) -> Value:
+    """Uniform random weights between -1 and 1. The columns may be given as input ranges."""
+    width = columns if type(columns) is float else float(len(to_numbers(columns)))
+    return 2 * _uniform(ctx, (rows, width)) - 1
+
+
+@command("k = randi(most,rows,columns)", "randi([0 9],1,4)")
+def randi(ctx: Context, most: Value, *sizes: Value) -> Value:
+    """Random whole numbers from 1 to most, or within [least most]."""
+    ends = [to_whole(end, "A limit") for end in [1.0, *to_numbers(most).ravel().tolist()]]
+    if len(ends) not in (2, 3) or ends[-2] > ends[-1]:
+        raise ScriptError("randi needs a largest value of 1 or more, or [least most].")
+    return ends[-2] + np.floor(_uniform(ctx, sizes) * (ends[-1] - ends[-2] + 1))
+
+
+@command("order = randperm(n,k)", "randperm(5)")
+def randperm(ctx: Context, n: Value, k: Value = None) -> Value:
+    """The numbers 1 to n in random order, or the first k of them."""
+    order = _uniform(ctx, (1.0, n)).argsort(axis=1) + 1
+    if k is not None and not 0 <= to_whole(k, "k") <= order.size:
+        raise ScriptError("randperm(n,k) needs k from 0 to n.")
+    return order if k is None else order[:, : int(k)]

@@ -1,0 +1,113 @@
+"""The registry of commands, and the checks that every call passes through."""
+
+from collections.abc import Callable
+from inspect import CO_VARARGS
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
+
+import numpy as np
+
+from nntool.engine.errors import ArgumentError, count
+from nntool.language.errors import ScriptError
+from nntool.language.runtime import Call, Runtime
+from nntool.language.values import Scope, Value, normalise
+
+if TYPE_CHECKING:
+    from nntool.library.session import Session
+
+F = TypeVar("F", bound=Callable[..., Any])
+COMMANDS: dict[str, "Command"] = {}
+
+
+class Context(NamedTuple):
+    """Given to a command whose first parameter is named `ctx`."""
+
+    session: "Session"
+    nargout: int
+    scope: Scope
+    names: list[str]
+    """What the user calls each argument, or '' where it has no name."""
+
+
+def plain_name(label: str) -> str:
+    """A Manager item's name without the list that holds it."""
+    return label.split(".", 2)[-1] if label.startswith("nntool.") else label
+
+
+def _as_value(result: Any) -> Value:
+    if type(result) is np.ndarray:
+        return normalise(result if result.ndim == 2 else result.reshape(1, -1))
+    if isinstance(result, bool | np.bool_):
+        return bool(result)
+    return float(result) if isinstance(result, int | np.number) else result
+
+
+class Command:
+    """A Python function as a command. It returns None, one value or a tuple of values.
+
+    An `ArgumentError` that mentions one of its parameters is reworded with the caller's names.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        function: Callable[..., Any],
+        usage: str,
+        summary: str,
+        example: str,
+        topic: str,
+        effects: bool,
+    ) -> None:
+        self.name, self.function, self.usage = name, function, usage
+        self.summary, self.example, self.topic = summary, example, topic
+        self.effects = effects
+        """Whether it does more than compute, so that a form's preview must not run it."""
+        code = function.__code__
+        self.wants_context = code.co_argcount > 0 and code.co_varnames[0] == "ctx"
+        self.parameters = code.co_varnames[self.wants_context : code.co_argcount]
+        self.least = len(self.parameters) - len(function.__defaults__ or ())
+        self.most = np.inf if code.co_flags & CO_VARARGS else len(self.parameters)
+
+    def invoke(self, runtime: Runtime, args: list[Value], call: Call) -> list[Value]:
+        if not self.least <= len(args) <= self.most:
+            amount = "few" if len(args) < self.least else "many"
+            raise ScriptError(f"Too {amount} arguments for {self.name}. Use: {self.usage}")
+        try:
+            if self.wants_context:
+                names = [*map(plain_name, call.names), *[""] * len(args)][: len(args)]
+                context = Context(cast("Session", runtime), call.nargout, call.scope, names)
+                result = self.function(context, *args)
+            else:
+                result = self.function(*args)
+        except ArgumentError as error:
+            pairs = zip(self.parameters, call.names, strict=False)
+            message = error.named({key: plain_name(label) for key, label in pairs if label})
+            raise ScriptError(message.replace("''", "")) from None
+        except np.linalg.LinAlgError:
+            raise ScriptError(
+                f"{self.name} found no answer. Check the matrix for NaN, Inf and its size."
+            ) from None
+        results = () if result is None else result if type(result) is tuple else (result,)
+        if len(results) < call.nargout:
+            raise ScriptError(
+                f"{self.name} gives {count(len(results), 'result')} here, not {call.nargout}. "
+                f"Use: {self.usage}"
+            )
+        return [_as_value(each) for each in results[: max(1, call.nargout)]]
+
+
+class Topic:
+    """A group of commands in `help`. Its instances are the decorator that registers them."""
+
+    def __init__(self, title: str, *, effects: bool = False) -> None:
+        self.title, self.effects = title, effects
+
+    def __call__(self, usage: str, example: str, summary: str = "") -> Callable[[F], F]:
+        """`usage` names the command, as in 'y = abs(x)'. The docstring is the default summary."""
+        name = usage.split("(")[0].split("=")[-1].split()[0].rstrip(",")
+
+        def register(function: F) -> F:
+            text = " ".join((summary or function.__doc__ or "").split())
+            COMMANDS[name] = Command(name, function, usage, text, example, self.title, self.effects)
+            return function
+
+        return register

@@ -1,0 +1,127 @@
+"""The language's values in and out of .npz files."""
+
+import re
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from nntool.engine.data import Data, TimeSeries, as_matrix, columns
+from nntool.engine.errors import NNToolError
+from nntool.engine.training.record import Record
+from nntool.files import network_format
+from nntool.files.archive import Archive, Tagged, read_archive, write_archive
+from nntool.language import syntax
+from nntool.language.expressions import ExpressionCompiler
+from nntool.language.lexer import KEYWORDS
+from nntool.language.parser import parse_expression
+from nntool.language.runtime import Runtime
+from nntool.language.values import FunctionHandle, Object, String, Value
+from nntool.library.manager import MANAGER, MAX_NAME_LENGTH, ROLES, Manager, check_name
+from nntool.library.network_value import Lesson, NetworkValue
+
+
+def _tag(value: Value, with_lessons: bool) -> Tagged | None:
+    if isinstance(value, NetworkValue):
+        kind, settings, fields = network_format.tag_network(value.net)
+        if with_lessons and value.lesson:
+            lesson = {k: v for k, v in value.lesson._asdict().items() if v is not None}
+            fields = {**fields, "lesson": lesson}
+        return Tagged(kind, settings, fields)
+    if isinstance(value, Record):
+        return network_format.tag_record(value)
+    if isinstance(value, TimeSeries):
+        return Tagged("sequence", {"shape": value.values.shape}, {"values": columns(value)})
+    if isinstance(value, String):
+        return Tagged("string", {"value": value}, {})
+    if isinstance(value, FunctionHandle):
+        return Tagged("function", {"text": value.text}, value.captured)
+    if isinstance(value, Object):
+        kind = "manager" if isinstance(value, Manager) else "struct"
+        return Tagged(kind, {}, {name: value.get(name) for name in value.field_names()})
+    return None
+
+
+def _data(value: Value) -> Data:
+    return value if isinstance(value, TimeSeries) else as_matrix(value, "data")
+
+
+def _untag(tagged: Tagged, runtime: Runtime) -> Value:
+    kind, settings, fields = tagged
+    match kind:
+        case "network":
+            lesson = None
+            if stored := fields.get("lesson"):
+                states, record = stored.get("Pi"), stored.get("record")
+                if not isinstance(record, Record | None):
+                    raise ValueError("a training record is damaged")
+                states = None if states is None else _data(states)
+                lesson = Lesson(_data(stored["P"]), _data(stored["T"]), states, record)
+            return NetworkValue(network_format.untag_network(tagged), lesson)
+        case "record":
+            return network_format.untag_record(tagged)
+        case "sequence":
+            rows, steps, width = settings["shape"]
+            return TimeSeries.of(np.reshape(fields["values"], (rows, steps, width)))
+        case "string":
+            return String(settings["value"])
+        case "function":
+            # Only a handle is accepted, and making one runs nothing.
+            node = parse_expression(settings["text"])
+            if isinstance(node, syntax.Lambda | syntax.Handle):
+                return ExpressionCompiler(runtime, {}).one(node)(dict(fields))
+        case "manager":
+            manager = Manager()
+            for role, items in fields.items():
+                manager = manager.with_field(role, items)
+            return manager
+    raise ValueError(f"it holds an unknown value of type {kind}")
+
+
+def store(path: Path, archive: Archive) -> None:
+    """Only a workspace keeps the data that its networks were trained on."""
+    write_archive(path, archive, partial(_tag, with_lessons=archive.kind == "workspace"))
+
+
+def _as_name(key: str, taken: Mapping[str, Any]) -> str:
+    name = re.sub(r"\W", "_", key, flags=re.ASCII)[: MAX_NAME_LENGTH - 8]
+    if not name[:1].isalpha() or name in KEYWORDS or name == MANAGER:
+        name = f"x{name}"
+    numbered = (f"{name}_{number}" for number in range(2, len(taken) + 3))
+    return name if name not in taken else next(n for n in numbered if n not in taken)
+
+
+def fetch(path: Path, runtime: Runtime) -> Archive:
+    archive = read_archive(path, partial(_untag, runtime=runtime))
+    if archive.kind == "arrays":
+        named: dict[str, Value] = {}
+        for key, value in archive.values.items():
+            named[_as_name(key, named)] = value
+        archive.values = named
+    try:
+        for name in archive.values.keys() - {MANAGER}:
+            check_name(name[:MAX_NAME_LENGTH])
+        roles = archive.details.get("roles", {})
+        manager = archive.values.get(MANAGER, Manager())
+        if not isinstance(manager, Manager) or not all(role in ROLES for role in roles.values()):
+            raise ValueError("its Manager is not one")
+    except (ValueError, TypeError, AttributeError):
+        raise NNToolError(
+            f"{path.name} is damaged: its names are not valid. Try another copy."
+        ) from None
+    return archive
+
+
+def contents(archive: Archive) -> dict[str, tuple[Value, str]]:
+    """Each variable and Manager item of a file, with its list or ''.
+
+    An item that has the name of a variable is listed as <list>_<name>.
+    """
+    roles = archive.details.get("roles", {})
+    found = {n: (v, roles.get(n, "")) for n, v in archive.values.items() if n != MANAGER}
+    for name, item in archive.values.get(MANAGER, Manager()).items.items():
+        key = _as_name(f"{item.role}_{name}", found) if name in found else name
+        found[key] = item.value, item.role
+    return found

@@ -1,0 +1,1 @@
+"""The two stores, running statements, the history and undo. No Qt."""

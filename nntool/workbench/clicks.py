@@ -1,0 +1,112 @@
+"""The statements behind the window's buttons, built as syntax trees."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from nntool.engine.network import Slot
+from nntool.language import syntax as s
+from nntool.language.errors import ScriptError
+from nntool.language.values import EMPTY
+from nntool.library.manager import MANAGER, Manager, check_name
+
+NOTHING = s.Constant(EMPTY)
+
+
+def item(role: str, name: str) -> s.Access:
+    check_name(name)
+    return s.Access(s.Name(MANAGER), (s.field(role), s.field(name)))
+
+
+def role_of(manager: Manager, name: str) -> str:
+    if name not in manager.items:
+        raise ScriptError(f"The Manager no longer has an item named {name}.")
+    return manager.items[name].role
+
+
+def stored(manager: Manager, name: str) -> s.Access:
+    return item(role_of(manager, name), name)
+
+
+def network(name: str) -> s.Access:
+    return item("networks", name)
+
+
+def assign(target: s.Expression, value: s.Expression) -> s.Assign:
+    return s.Assign((target,), value)
+
+
+def call(name: str, *args: s.Expression | None) -> s.Access:
+    """A call in which None is an argument left out: dropped at the end, [] elsewhere."""
+    given = list(args)
+    while given and given[-1] is None:
+        given.pop()
+    return s.call(name, *(NOTHING if arg is None else arg for arg in given))
+
+
+def assign_all(targets: Iterable[s.Expression | None], value: s.Expression) -> s.Assign:
+    """[a, ~, b] = value, where None is a result that is not wanted."""
+    wanted = list(targets)
+    while wanted[-1] is None:
+        wanted.pop()
+    return s.Assign(tuple(s.Skip() if target is None else target for target in wanted), value)
+
+
+def part(net: str, field: str, *subscripts: int) -> s.Access:
+    """network.field{subscripts}"""
+    cell = s.Step("{", tuple(s.Constant(float(n)) for n in subscripts))
+    return s.extend(network(net), s.field(field), cell)
+
+
+def set_weight(net: str, slot: Slot, value: s.Expression) -> s.Assign:
+    return assign(part(net, slot.kind, *slot.subscripts), value)
+
+
+def set_ranges(net: str, value: s.Expression) -> s.Assign:
+    return assign(s.extend(part(net, "inputs", 1), s.field("range")), value)
+
+
+def set_parameters(net: str, group: str, values: Mapping[str, s.Expression]) -> list[s.Assign]:
+    return [
+        assign(s.extend(network(net), s.field(group), s.field(name)), value)
+        for name, value in values.items()
+    ]
+
+
+def set_rate(net: str, slots: Iterable[Slot], rate: s.Expression | None) -> list[s.Assign]:
+    """Give every weight and bias one rate, or with None take the rate away again."""
+    fields = {"IW": "inputWeights", "LW": "layerWeights", "b": "biases"}
+    targets = [
+        s.extend(part(net, fields[slot.kind], *slot.subscripts), s.field("learnParam"))
+        for slot in slots
+    ]
+    if rate is None:
+        return [assign(target, s.call("struct")) for target in targets]
+    return [assign(s.extend(target, s.field("lr")), rate) for target in targets]
+
+
+def apply(function: str, net: str) -> s.Assign:
+    """network = function(network)"""
+    return assign(network(net), s.call(function, network(net)))
+
+
+def delete(manager: Manager, name: str) -> s.Assign:
+    holder = s.Access(s.Name(MANAGER), (s.field(role_of(manager, name)),))
+    return assign(holder, s.call("rmfield", holder, s.Constant(name)))
+
+
+def move(name: str, new_name: str, role: str) -> s.Assign:
+    texts = map(s.Constant, (name, new_name, role))
+    return assign(s.Name(MANAGER), s.call("moveitem", s.Name(MANAGER), *texts))
+
+
+def export(manager: Manager, names: Iterable[str]) -> list[s.Assign]:
+    return [assign(s.Name(name), stored(manager, name)) for name in names]
+
+
+def from_file(path: Path, name: str) -> s.Access:
+    loaded = s.call("load", s.Constant(str(path)), s.Constant(name))
+    return s.call("getfield", loaded, s.Constant(name))
+
+
+def command(name: str, *args: str | float) -> s.Evaluate:
+    return s.Evaluate(s.call(name, *map(s.Constant, args)))

@@ -1,0 +1,109 @@
+"""Reading what is typed into a form, and showing what it would give without changing anything."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from nntool.engine.data import describe
+from nntool.engine.errors import ArgumentError, NNToolError, count
+from nntool.files.pasted import AmbiguousMark, Table, is_block, read_block
+from nntool.language import syntax as s
+from nntool.language.display import brief
+from nntool.language.errors import ScriptError
+from nntool.language.parser import parse_expression
+from nntool.language.values import Value, is_cell, is_numeric, normalise
+from nntool.library.catalogue import COMMANDS
+from nntool.library.manager import MANAGER
+from nntool.library.network_value import NetworkValue
+from nntool.library.session import Session
+from nntool.library.signals import to_data
+from nntool.workbench import clicks
+from nntool.workbench.state import State
+
+_THOUSANDS = re.compile(r"(?<!\d)[1-9]\d{0,2},\d{3}(?!\d)")
+
+
+class Reading(NamedTuple):
+    expression: s.Expression
+    notes: tuple[str, ...] = ()
+
+
+class Typed(NamedTuple):
+    """What a field of a form holds."""
+
+    label: str
+    text: str
+    decimal_mark: str = ""
+    transposed: bool = False
+    shape: tuple[int, int] | None = None
+    """The size that is expected, which settles whether 0,5 is one number or two."""
+
+    def read(self, state: State) -> Reading:
+        """A pasted block, or an expression over the Manager's items and the variables."""
+        if not self.text.strip():
+            raise ScriptError("Choose an item, or type a value such as [1 2 3].")
+        if is_block(self.text):
+            values, notes = self._block()
+            return Reading(s.Constant(normalise(values.T if self.transposed else values)), notes)
+        items: dict[str, s.Expression] = {
+            name: clicks.stored(state.manager, name) for name in state.manager.items
+        }
+        expression = s.substitute(parse_expression(self.text), items)
+        return Reading(s.Unary("'", expression) if self.transposed else expression)
+
+    def _block(self) -> Table:
+        try:
+            return read_block(self.text, self.decimal_mark)
+        except AmbiguousMark:
+            tables = [read_block(self.text, mark) for mark in ".,"]
+            fitting = [table for table in tables if table.values.shape == self.shape]
+            if len(fitting) != 1 or _THOUSANDS.search(self.text):
+                raise
+            return fitting[0]
+
+    def required(self, state: State) -> s.Expression:
+        try:
+            return self.read(state).expression
+        except NNToolError as error:
+            raise ScriptError(f"{self.label}: {error}") from None
+
+    def optional(self, state: State) -> s.Expression | None:
+        return self.required(state) if self.text.strip() else None
+
+
+class Trial(Session):
+    """A throwaway session that can only compute, from a copy of the state."""
+
+    def __init__(self, state: State, folder: Path) -> None:
+        pure = {name: command for name, command in COMMANDS.items() if not command.effects}
+        super().__init__(pure, folder, lambda event: None)
+        self.variables, self.shared[MANAGER] = dict(state.variables), state.manager
+        self.state = state
+
+    def undefined(self, name: str, scope: dict[str, Value]) -> Exception:
+        if name in COMMANDS:
+            return ScriptError(f"{name} cannot be used in a form. Use the command window.")
+        return super().undefined(name, {**scope, **self.state.manager.items})
+
+    def value_of(self, expression: s.Expression) -> Value:
+        if self.state.random is not None:
+            self.generator.set_state(self.state.random)
+        self.execute(s.Program((clicks.assign(s.Name("ans"), expression),)))
+        return self.variables["ans"]
+
+
+def summary(value: Value) -> str:
+    """'12 samples of 1 value', or what else the value is."""
+    if isinstance(value, NetworkValue):
+        net = value.net
+        delays = f", delays {brief(np.array([net.delays], float))}"
+        sizes = f"{count(net.input_size, 'input')}, {count(net.output_size, 'output')}"
+        return sizes + (delays if net.delays != (0,) else "")
+    if is_numeric(value) or is_cell(value):
+        try:
+            return describe(to_data(value, "value"))
+        except ArgumentError:
+            pass
+    return brief(value)

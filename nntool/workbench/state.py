@@ -1,0 +1,57 @@
+"""Everything that undo restores, as one value."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from nntool.figures.model import Figure, FigureKey
+from nntool.language.values import Value
+from nntool.library.manager import Manager
+
+
+class Entry(NamedTuple):
+    """A statement in the history."""
+
+    text: str
+    outcome: str = "done"
+    """"failed" or "stopped" for one that changed something before it ended early."""
+
+
+class History:
+    """A list that shares its past with the one it grew from, so each undo step is cheap."""
+
+    __slots__ = ("_entries", "_length")
+
+    def __init__(self, entries: list[Entry] | None = None) -> None:
+        self._entries = entries or []
+        self._length = len(self._entries)
+
+    def plus(self, entry: Entry) -> "History":
+        entries = self._entries if len(self._entries) == self._length else list(self)
+        entries.append(entry)
+        return History(entries)
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __iter__(self) -> Iterator[Entry]:
+        return iter(self._entries[: self._length])
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    variables: Mapping[str, Value] = field(default_factory=dict)
+    manager: Manager = field(default_factory=Manager)
+    history: History = field(default_factory=History)
+    figures: Mapping[FigureKey, Figure] = field(default_factory=dict)
+    figure_number: int = 0
+    random: Any = None
+    """The generator's state, or None while no random number has been drawn."""
+
+    def same_stores(self, other: "State") -> bool:
+        mine, theirs = self.variables, other.variables
+        return (
+            self.manager is other.manager
+            and mine.keys() == theirs.keys()
+            and all(value is theirs[name] for name, value in mine.items())
+        )

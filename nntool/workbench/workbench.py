@@ -1,0 +1,186 @@
+"""The one path from a typed line or a click to the engine."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nntool.engine.errors import NNToolError
+from nntool.files.archive import Archive
+from nntool.language import syntax
+from nntool.language.errors import Interrupted, ScriptError
+from nntool.language.parser import parse
+from nntool.language.statements import as_script_error
+from nntool.language.unparse import unparse_statement
+from nntool.library import storage
+from nntool.library.catalogue import COMMANDS
+from nntool.library.manager import MANAGER, Manager
+from nntool.library.session import Event, Session
+from nntool.workbench.state import Entry, History, State
+from nntool.workbench.undo import UndoStack
+
+Click = Sequence[syntax.Assign | syntax.Evaluate]
+
+
+class Outcome(NamedTuple):
+    error: ScriptError | None = None
+    stopped: bool = False
+    notes: tuple[str, ...] = ()
+
+
+def without_prompts(text: str) -> str:
+    lines = text.strip("\n").splitlines()
+    return "\n".join(
+        line.lstrip().removeprefix(">>").lstrip() if line.lstrip().startswith(">>") else line
+        for line in lines
+    ).strip()
+
+
+class Workbench:
+    """Call its methods from one thread. Any thread may read `state`, which is never half made."""
+
+    def __init__(self, emit: Callable[[Event], None], folder: Path | None = None) -> None:
+        self.session = Session(COMMANDS, folder or Path.cwd(), emit)
+        self.new()
+
+    def new(self) -> None:
+        self._start(State(), None)
+
+    def _start(self, state: State, path: Path | None) -> None:
+        self._restore(state)
+        self.undo_stack, self.saved, self.path = UndoStack(), state, path
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        return self.state.history is not self.saved.history
+
+    def _restore(self, state: State) -> None:
+        session = self.session
+        session.variables, session.shared[MANAGER] = dict(state.variables), state.manager
+        session.figures, session.figure_number = state.figures, state.figure_number
+        session.random = None
+        if state.random is not None:
+            session.generator.set_state(state.random)
+        session.random_used = False
+        self.state = state
+
+    def _capture(self) -> State:
+        session = self.session
+        random = session.generator.get_state() if session.random_used else self.state.random
+        session.random_used = False
+        return State(
+            dict(session.variables),
+            session.shared[MANAGER],
+            self.state.history,
+            session.figures,
+            session.figure_number,
+            random,
+        )
+
+    def run(self, text: str) -> Outcome:
+        """Run typed text. As in MATLAB, what it did before an error stays done."""
+
+        def program() -> syntax.Program:
+            parsed = parse(text, self.session.variables)
+            if parsed.functions:
+                name = parsed.functions[0].name
+                raise ScriptError(f"A function belongs in its own file. Type: edit {name}")
+            return parsed
+
+        return self._execute(program, without_prompts(text), "", atomic=False)
+
+    def click(self, label: str, build: Callable[[State], Click]) -> Outcome:
+        """Build a dialog's statements from the present state, and run all of them or none."""
+        try:
+            statements = build(self.state)
+        except (NNToolError, RecursionError) as error:
+            return Outcome(as_script_error(error))
+        if not statements:
+            return Outcome()
+        text = "\n".join(map(unparse_statement, statements))
+        return self._execute(lambda: syntax.Program(tuple(statements)), text, label, atomic=True)
+
+    def _execute(
+        self, program: Callable[[], syntax.Program], text: str, label: str, *, atomic: bool
+    ) -> Outcome:
+        session, before, error, stopped = self.session, self.state, None, False
+        session.notes, session.progress = [], None
+        try:
+            session.execute(program())
+        except (Interrupted, KeyboardInterrupt):
+            stopped = True
+        except Exception as failure:
+            error = as_script_error(failure)
+        outcome = Outcome(error, stopped, tuple(session.notes))
+        if error and atomic:
+            self._restore(before)
+            return outcome
+        after = self._capture()
+        changed = not after.same_stores(before) or after.figures is not before.figures
+        changed = changed or after.random is not before.random
+        if changed or not (error or stopped):
+            entry = Entry(text, "failed" if error else "stopped" if stopped else "done")
+            after = replace(after, history=before.history.plus(entry))
+        if changed:
+            self.undo_stack.push(label or text.partition("\n")[0][:40], before, after)
+        self.state = after
+        return outcome
+
+    def undo(self) -> str | None:
+        """Take back the last statement that changed something, and give its label."""
+        return self._move(back=True)
+
+    def redo(self) -> str | None:
+        return self._move(back=False)
+
+    def _move(self, *, back: bool) -> str | None:
+        if step := self.undo_stack.move(self.state, back=back):
+            self._restore(step.state)
+        return step.label if step else None
+
+    def save(self, path: Path) -> None:
+        state = self.state
+        details: dict[str, object] = {"history": [entry._asdict() for entry in state.history]}
+        if state.random is not None:
+            _, keys, *rest = state.random
+            details["random"] = [keys.tolist(), *rest]
+        storage.store(
+            path, Archive("workspace", {**state.variables, MANAGER: state.manager}, details)
+        )
+        self.saved, self.path = state, path
+
+    def export(self, path: Path, names: Sequence[str]) -> None:
+        """Write some of the Manager's items, each under its own name."""
+        items = {name: self.state.manager.items[name] for name in names}
+        roles = {name: item.role for name, item in items.items()}
+        values = {name: item.value for name, item in items.items()}
+        storage.store(path, Archive("export", values, {"roles": roles}))
+
+    def open(self, path: Path) -> dict[str, str]:
+        """Replace the open work with a file's, and give what was left out with the reasons."""
+        archive = storage.fetch(path, self.session)
+        try:
+            state = _opened(archive)
+        except (ValueError, TypeError, KeyError, IndexError, OverflowError) as error:
+            raise NNToolError(f"{path.name} is damaged ({error}). Try another copy.") from None
+        # Saving must not write over a file that is not a workspace, and lose what was left out.
+        self._start(state, path if archive.kind == "workspace" else None)
+        return archive.skipped
+
+
+def _opened(archive: Archive) -> State:
+    variables, details = dict(archive.values), archive.details
+    manager: Manager = variables.pop(MANAGER, Manager())
+    for name, role in details.get("roles", {}).items():
+        manager = manager.with_field(role, {**manager.get(role), name: variables.pop(name)})
+    entries = [Entry(str(e["text"]), str(e["outcome"])) for e in details.get("history", [])]
+    random: Any = None
+    if "random" in details:
+        keys, position, *rest = details["random"]
+        if not 0 <= position <= len(keys):
+            raise ValueError("its random state is not valid")
+        random = ("MT19937", np.array(keys, np.uint32), position, *rest)
+        np.random.RandomState().set_state(random)
+    return State(variables, manager, History(entries), random=random)
