@@ -42,7 +42,7 @@ class Archive:
     values: dict[str, Any]
     details: dict[str, Any] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)
-    """The arrays of a foreign file that have no MATLAB form, each with the reason."""
+    """The arrays of a foreign file that have no MATLAB form, each with a sentence on why."""
 
 
 class _Encoder:
@@ -156,11 +156,11 @@ class _Decoder:
                 header = npy.read_array_header_1_0 if old else npy.read_array_header_2_0
                 shape, _, dtype = header(member)
             if dtype.kind not in "biuf":
-                archive.skipped[key] = "it does not hold real numbers"
+                archive.skipped[key] = f"{key} was left out: it does not hold real numbers."
             elif len(shape) > 2:
-                archive.skipped[key] = f"it has {len(shape)} dimensions"
+                archive.skipped[key] = f"{key} was left out: it has {len(shape)} dimensions."
             elif math.prod(shape) * 8 > MAX_UNPACKED_BYTES:
-                archive.skipped[key] = "it is too large"
+                archive.skipped[key] = f"{key} was left out: it is too large."
             else:
                 array = np.atleast_2d(self.array(key))
                 kept = bool if dtype.kind == "b" else np.float64

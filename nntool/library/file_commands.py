@@ -47,7 +47,7 @@ def load(ctx: Context, file: Value = "matlab", *names: Value) -> Value:
     archive = storage.fetch(path, ctx.session)
     for key, reason in archive.skipped.items():
         if not names or key in names:
-            ctx.session.note(f"{key} in {path.name} was left out: {reason}.")
+            ctx.session.note(reason)
     available = {name: value for name, (value, _) in storage.contents(archive).items()}
     values = _chosen(available, names, path.name)
     if ctx.nargout:

@@ -28,7 +28,7 @@ _SURFACE = "w = 0:0.2:4; b = -2:0.2:2; plotes(w,b,errsurf([1 2],[2 4],w,b,'purel
 
 def lesson_of(value: NetworkValue, P: Value = None, T: Value = None, Pi: Value = None) -> Lesson:
     """The data given, or else those that the network was last designed or trained on."""
-    if optional_data(P, "P") is not None and T is not None:
+    if optional_data(P, "P") is not None and optional_data(T, "T") is not None:
         return Lesson(to_data(P, "P"), to_data(T, "T"), optional_data(Pi, "Pi"))
     if value.lesson is None or optional_data(P, "P") is not None:
         raise ArgumentError("Give inputs and targets too, or train $net first.")
@@ -60,7 +60,7 @@ def plotoutputs(ctx: Context, P: Value, T: Value, *more: Value) -> None:
     else:
         inputs, targets, given = to_data(P, "P"), to_data(T, "T"), more
     check_pair(inputs, targets)
-    outputs = {}
+    outputs, misfits = {}, []
     for number, (Y, name) in enumerate(
         zip(given, ctx.names[len(ctx.names) - len(given) :], strict=True), 1
     ):
@@ -68,8 +68,13 @@ def plotoutputs(ctx: Context, P: Value, T: Value, *more: Value) -> None:
         try:
             differences(targets, values := to_data(Y, "Y"))
         except ArgumentError as error:
-            raise ScriptError(error.named({"Y": label})) from None
-        outputs[label] = columns(values)
+            misfits.append(f"{label} was left out. {error.named({'Y': label})}")
+        else:
+            outputs[label] = columns(values)
+    if not outputs:
+        raise ScriptError(misfits[0] if misfits else "Give at least one set of outputs.")
+    for misfit in misfits:
+        ctx.session.note(misfit)
     ctx.session.show("Outputs", single(outputs_axes(inputs, columns(targets), outputs)))
 
 

@@ -84,6 +84,12 @@ def set_rate(net: str, slots: Iterable[Slot], rate: s.Expression | None) -> list
     return [assign(s.extend(target, s.field("lr")), rate) for target in targets]
 
 
+def data_struct(inputs: s.Expression, targets: s.Expression) -> s.Access:
+    """The braces keep a sequence in one field, where struct would spread it."""
+    P, T = (s.Rows("{", ((value,),)) for value in (inputs, targets))
+    return s.call("struct", s.Constant("P"), P, s.Constant("T"), T)
+
+
 def apply(function: str, net: str) -> s.Assign:
     """network = function(network)"""
     return assign(network(net), s.call(function, network(net)))

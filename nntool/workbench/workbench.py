@@ -158,8 +158,8 @@ class Workbench:
         values = {name: item.value for name, item in items.items()}
         storage.store(path, Archive("export", values, {"roles": roles}))
 
-    def open(self, path: Path) -> dict[str, str]:
-        """Replace the open work with a file's, and give what was left out with the reasons."""
+    def open(self, path: Path) -> tuple[str, ...]:
+        """Replace the open work with a file's, and say what was left out."""
         archive = storage.fetch(path, self.session)
         try:
             state = _opened(archive)
@@ -167,7 +167,7 @@ class Workbench:
             raise NNToolError(f"{path.name} is damaged ({error}). Try another copy.") from None
         # Saving must not write over a file that is not a workspace, and lose what was left out.
         self._start(state, path if archive.kind == "workspace" else None)
-        return archive.skipped
+        return tuple(archive.skipped.values())
 
 
 def _opened(archive: Archive) -> State:

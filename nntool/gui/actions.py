@@ -1,0 +1,114 @@
+"""The main window's actions as a table, and the menus made from it."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtGui import QAction, QKeySequence
+
+from nntool.gui import widgets
+from nntool.gui.dialogs.data_editor import DataEditor
+from nntool.gui.dialogs.export import ExportDialog
+from nntool.gui.dialogs.help_window import HelpWindow
+from nntool.gui.dialogs.import_ import ImportDialog
+from nntool.gui.dialogs.new_network import NewNetworkDialog
+from nntool.gui.dialogs.rename import RenameDialog
+from nntool.workbench.plots import PLOTS
+
+if TYPE_CHECKING:
+    from nntool.gui.main_window import MainWindow
+
+Key = QKeySequence.StandardKey
+
+
+class Spec(NamedTuple):
+    text: str
+    run: Callable[[], object]
+    tip: str
+    keys: str | Key = ""
+    icon: str = ""
+    needs: str = ""
+    """"items", "selection", "network", "undo", "redo" or "busy": when it is enabled."""
+
+
+def menus(w: "MainWindow") -> dict[str, list[Spec | None]]:
+    """None is a separator."""
+    runner, files, show = w.runner, w.documents, w.windows.show
+
+    def tab(title: str) -> Callable[[], object]:
+        return lambda: w.windows.network(w.selected, title)
+
+    # fmt: off
+    return {
+        "&File": [
+            Spec("New", files.new, "Start with an empty Manager and workspace", Key.New),
+            Spec("Open...", files.open, "Open saved work", Key.Open, "folder-open-outline"),
+            Spec("Save", files.save, "Save the Manager, the workspace and the history", Key.Save,
+                 "content-save-outline"),
+            Spec("Save As...", files.save_as, "Save under another name", "Ctrl+Shift+S"),
+            None,
+            Spec("Import...", lambda: show(ImportDialog(w, runner)),
+                 "Copy from the workspace or a file to the Manager", "Ctrl+I"),
+            Spec("Export...", lambda: show(ExportDialog(w, runner, w.manager.selected)),
+                 "Copy from the Manager to the workspace or a file", "Ctrl+E", needs="items"),
+            None,
+            Spec("New Script", w.windows.editor, "Write a script or a function file",
+                 "Ctrl+Shift+M", "file-code-outline"),
+            Spec("Open Script...", w.windows.choose_script, "Edit an .m file", "Ctrl+Shift+O"),
+            Spec("Current Folder...", w.choose_folder, "Where function files are looked for"),
+            None,
+            Spec("Quit", w.close, "Close NNTool Lab", "Ctrl+Q"),
+        ],
+        "&Edit": [
+            Spec("Undo", w.undo, "Take back the last click or command", Key.Undo, "undo", "undo"),
+            Spec("Redo", w.redo, "Do it again", Key.Redo, "redo", "redo"),
+            None,
+            Spec("View", lambda: w.windows.item(w.selected), "View or edit the selected item",
+                 needs="selection"),
+            Spec("Rename...", lambda: show(RenameDialog(w, runner, w.selected)),
+                 "Rename the selected item", "F2", needs="selection"),
+            Spec("Delete", w.delete, "Delete the selected item", Key.Delete, needs="selection"),
+            None,
+            Spec("Stop", runner.stop, "Stop the running command or training", "Ctrl+.",
+                 "stop-circle-outline", "busy"),
+        ],
+        "&Network": [
+            Spec("New Network...", lambda: show(NewNetworkDialog(w, runner)), "Create a network",
+                 "Ctrl+Shift+N"),
+            Spec("New Data...", lambda: show(DataEditor(w, runner)), "Type or paste", "Ctrl+D"),
+            None,
+            Spec("Initialize...", tab("Initialize"), "Start the weights afresh", needs="network"),
+            Spec("Simulate...", tab("Simulate"), "Compute outputs", "Ctrl+R", needs="network"),
+            Spec("Train...", tab("Train"), "Learn from all samples", "Ctrl+T", needs="network"),
+            Spec("Adapt...", tab("Adapt"), "Learn one time step at a time", needs="network"),
+            Spec("Weights...", tab("Weights"), "View and set weights", needs="network"),
+        ],
+        "&Plot": [Spec(p.label, partial(w.plot, p), p.help, needs="network") for p in PLOTS],
+        "&View": [
+            Spec("Go to Prompt", w.focus_prompt, "Put the cursor in the Command Window", "Ctrl+L"),
+            Spec("Reset Layout", w.reset_layout, "Put the panes back where they were"),
+            None,
+        ],
+        "&Help": [
+            Spec("Help", lambda: show(HelpWindow(w)), "How to use NNTool Lab", "F1"),
+            Spec("List Commands", lambda: runner.type("help"), "Print every command's name"),
+            Spec("Run the Example", w.run_example, "Fit a line to a few samples, and plot it"),
+            Spec("About", w.about, "Version and licence"),
+        ],
+    }
+    # fmt: on
+
+
+def make_action(window: "MainWindow", spec: Spec) -> QAction:
+    action = QAction(spec.text, window)
+    action.setStatusTip(spec.tip)
+    action.setToolTip(spec.tip)
+    action.setData(spec.needs)
+    if isinstance(spec.keys, str):
+        action.setShortcut(spec.keys)
+    else:
+        action.setShortcuts(spec.keys)
+    if spec.icon:
+        action.setIcon(widgets.icon(spec.icon))
+    action.triggered.connect(lambda: spec.run())
+    return action

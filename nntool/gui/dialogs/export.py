@@ -1,0 +1,60 @@
+"""Export or Save from Network/Data Manager."""
+
+from PySide6.QtWidgets import QLabel, QListWidget, QWidget
+
+from nntool.gui import widgets
+from nntool.gui.dialogs.base import Dialog
+from nntool.gui.runner import Runner
+from nntool.workbench import clicks
+
+
+class ExportDialog(Dialog):
+    def __init__(self, parent: QWidget, runner: Runner, selected: str | None) -> None:
+        super().__init__(parent, runner, "Export or Save from Network/Data Manager")
+        self.items = QListWidget()
+        self.items.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
+        self.items.setAccessibleName("Items")
+        names = list(runner.state.manager.items)
+        self.items.addItems(names)
+        self.save = widgets.button(
+            "Save...", self._save, "Write the selected items to an .npz file"
+        )
+        about = "Export copies the selected items to the command workspace, under the same names."
+        body = widgets.column(
+            QLabel("Select variables (Ctrl or Shift adds more):"),
+            self.items,
+            widgets.Message(about),
+        )
+        others: list[QWidget] = [
+            widgets.button("Select All", self.items.selectAll),
+            widgets.button("Select None", self.items.clearSelection),
+            self.save,
+        ]
+        self.lay_out(widgets.panel(widgets.tight(body, 6)), others, "Export", self._export)
+        self.items.itemSelectionChanged.connect(self._selection_changed)
+        if selected:
+            self.items.setCurrentRow(names.index(selected))
+        self._selection_changed()
+        self.resize(500, 380)
+
+    def _names(self) -> list[str]:
+        return [item.text() for item in sorted(self.items.selectedItems(), key=self.items.row)]
+
+    def _selection_changed(self) -> None:
+        names = self._names()
+        for each in self.save, self.main_button:
+            each.setEnabled(bool(names))
+        taken = [name for name in names if name in self.runner.state.variables]
+        self.message.say(
+            f"Export will replace the workspace's {', '.join(taken)}." * bool(taken), "note"
+        )
+
+    def _export(self) -> None:
+        names = self._names()
+        self.apply("Export", lambda state: clicks.export(state.manager, names))
+
+    def _save(self) -> None:
+        names, bench = self._names(), self.runner.bench
+        suggested = self.runner.session.folder / f"{names[0] if len(names) == 1 else 'export'}.npz"
+        if path := widgets.file_to_save(self, "Save Items", suggested, widgets.NPZ_FILES):
+            self.runner.submit(lambda: bench.export(path, names), self.finish)

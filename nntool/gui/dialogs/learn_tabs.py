@@ -1,0 +1,238 @@
+"""The Train and Adapt tabs: data and parameters on the left, the live error curve on the right."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QCheckBox, QProgressBar, QScrollArea, QTabWidget, QWidget
+
+from nntool.engine.monitor import Progress
+from nntool.engine.network import Network
+from nntool.engine.parameters import RATE
+from nntool.engine.training.rates import column_rates, is_rate_given
+from nntool.engine.training.record import Record
+from nntool.figures.curves import progress_axes, record_axes
+from nntool.figures.model import Figure
+from nntool.gui.dialogs.fields import DataField, TextField
+from nntool.gui.dialogs.network_tab import DataBox, NetworkTab, ResultsBox, result_targets
+from nntool.gui.plots.figure_view import FigureView
+from nntool.gui.runner import Runner
+from nntool.gui.widgets import Message, button, column, form, group, panel, row, tight
+from nntool.language import syntax
+from nntool.language.unparse import number_text
+from nntool.library.fields import Parameters
+from nntool.library.network_value import NetworkValue, adapt_parameters, train_parameters
+from nntool.workbench import clicks
+from nntool.workbench.forms import Typed
+from nntool.workbench.network_types import AUTOMATIC_RATE
+from nntool.workbench.state import State
+from nntool.workbench.workbench import Click, Outcome
+
+
+def _scrolling(*parts: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QScrollArea.Shape.NoFrame)
+    area.setWidget(panel(column(*parts, None)))
+    return area
+
+
+class ParameterForm(QWidget):
+    """The learning rate and an algorithm's parameters. It reports the ones that were edited."""
+
+    def __init__(self, rate_when_empty: str) -> None:
+        super().__init__()
+        self.rate_when_empty = rate_when_empty
+        self.fields: dict[str, TextField] = {}
+        self._stored: dict[str, str] = {}
+        self._rows = form({})
+        self.setLayout(self._rows)
+
+    def show_parameters(self, net: Network, parameters: Parameters) -> None:
+        described = {p.name: p for p in (RATE, *parameters.parameters)}
+        stored = {p.name: number_text(parameters.get(p.name)) for p in parameters.parameters}
+        stored[RATE.name] = number_text(float(column_rates(net)[0])) if is_rate_given(net) else ""
+        if list(self.fields) != list(described):
+            while self._rows.rowCount():
+                self._rows.removeRow(0)
+            self.fields = {n: TextField(n, tip=p.help, number=True) for n, p in described.items()}
+            self.fields[RATE.name].setPlaceholderText(self.rate_when_empty)
+            self._stored = {}
+            for name, field in self.fields.items():
+                field.setAccessibleName(name)
+                self._rows.addRow(name, tight(column(field, Message(described[name].help))))
+        for name, text in stored.items():
+            if text != self._stored.get(name):
+                self.fields[name].setText(text)
+        self._stored = stored
+
+    def edited(self) -> dict[str, Typed]:
+        fields = self.fields.items()
+        return {name: f.typed() for name, f in fields if f.text().strip() != self._stored[name]}
+
+
+class LearnTab(NetworkTab):
+    """Subclasses say which function runs, and how its results are ordered."""
+
+    verb: str
+    noun: str
+    rate_when_empty: str
+
+    def __init__(self, runner: Runner, name: str) -> None:
+        super().__init__(runner, name)
+        self.data = DataBox(runner, f"{self.noun} Data")
+        self.results = ResultsBox(f"{self.noun} Results", name)
+        self.parameters, self.pages = ParameterForm(self.rate_when_empty), QTabWidget()
+        self.pages.addTab(_scrolling(self.data, self.results.box), f"{self.noun} Info")
+        self.pages.addTab(_scrolling(self.parameters), f"{self.noun} Parameters")
+        self.pages.setMinimumWidth(self.fontMetrics().horizontalAdvance("x" * 58))
+        self.curve, self.bar = FigureView(), QProgressBar(maximum=1000, format="")
+        self.start = button(f"{self.verb} Network", self._start, "Goes on from the present weights")
+        self.stop = button("Stop", runner.stop, "Stop, and keep the weights reached so far")
+        self.stop.setEnabled(False)
+        self._running = False
+        self._progress: Progress | None = None
+        right = column(
+            self.curve, self.message, row(self.bar, self.stop, self.start), grow=self.curve
+        )
+        self.setLayout(row(self.pages, right, grow=right))
+        runner.polled.connect(self._show_progress)
+
+    def settings(self, net: Network) -> Parameters:
+        raise NotImplementedError
+
+    def statement(self) -> Callable[[State], syntax.Assign]:
+        raise NotImplementedError
+
+    def follow(self, value: NetworkValue) -> None:
+        super().follow(value)
+        self.data.follow(value)
+        self.results.follow(value)
+
+    def network_changed(self, before: NetworkValue | None) -> None:
+        net, lesson = self.value.net, self.value.lesson
+        settings = self.settings(net)
+        self.parameters.show_parameters(net, settings)
+        self.pages.setEnabled(bool(settings.owner))
+        self.start.setEnabled(bool(settings.owner) and not self._running)
+        self.curve.placeholder = (
+            f"The error curve appears here when you press {self.verb} Network."
+            if settings.owner
+            else "This network was designed, so it has nothing to learn. To watch one learn, "
+            "create a Linear layer (train)."
+        )
+        record = lesson.record if lesson else None
+        self._show_record(
+            record if record and (record.unit == "Epochs") == (self.verb == "Train") else None
+        )
+
+    def _show_record(self, record: Record | None) -> None:
+        if record is None:
+            self.curve.show_figure(Figure())
+            self.bar.reset()
+            self.message.say("")
+            return
+        self.curve.show_panel(record_axes(record))
+        self.bar.setValue(self.bar.maximum())
+        self.bar.setFormat(f"{record.num_epochs} {record.unit.lower()}, rate {record.lr:.4g}")
+        self.message.say(
+            record.message, "error" if record.diverged else "note" if record.notes else "good"
+        )
+
+    def _show_progress(self) -> None:
+        progress = self.runner.session.progress
+        if self._running and self.runner.busy and progress and progress is not self._progress:
+            self._progress = progress
+            self.curve.show_panel(progress_axes(progress))
+            self.bar.setValue(1000 * progress.done // max(1, progress.total))
+            self.bar.setFormat(f"{progress.done} of {progress.total} {progress.unit.lower()}")
+
+    def _start(self) -> None:
+        name, edited, statement = self.name, self.parameters.edited(), self.statement()
+        slots, settings = list(self.value.net.weights), f"{self.verb.lower()}Param"
+        rate = edited.pop(RATE.name, None)
+
+        def build(state: State) -> Click:
+            values = {key: typed.required(state) for key, typed in edited.items()}
+            rates = clicks.set_rate(name, slots, rate.optional(state)) if rate else []
+            return [*rates, *clicks.set_parameters(name, settings, values), statement(state)]
+
+        self._set_running(True)
+        self.message.say("")
+        self.runner.click(self.verb, build, self._finished)
+
+    def _set_running(self, running: bool) -> None:
+        self._running = running
+        self.start.setEnabled(not running)
+        self.stop.setEnabled(running)
+
+    def _finished(self, outcome: Outcome) -> None:
+        self._set_running(False)
+        if outcome.error:
+            self.message.report(outcome)
+
+
+class TrainTab(LearnTab):
+    verb, noun, rate_when_empty = "Train", "Training", AUTOMATIC_RATE
+
+    def __init__(self, runner: Runner, name: str) -> None:
+        super().__init__(runner, name)
+        self.held_out = []
+        for kind in "Validation", "Test":
+            inputs, targets = (
+                DataField(runner, f"{kind} {role}", role) for role in ("inputs", "targets")
+            )
+            box = group(f"Supply {kind} Data", form({"Inputs": inputs, "Targets": targets}))
+            box.setCheckable(True)
+            box.setChecked(False)
+            self.held_out.append((box, inputs, targets))
+        self.pages.addTab(_scrolling(*(box for box, _, _ in self.held_out)), "Optional Info")
+
+    def settings(self, net: Network) -> Parameters:
+        return train_parameters(net)
+
+    def statement(self) -> Callable[[State], syntax.Assign]:
+        net, arguments, chosen = (
+            clicks.network(self.name),
+            self.data.arguments(),
+            self.results.chosen(),
+        )
+        pairs = [(p.typed(), t.typed()) if box.isChecked() else None for box, p, t in self.held_out]
+
+        def build(state: State) -> syntax.Assign:
+            held = [
+                pair and clicks.data_struct(*(each.required(state) for each in pair))
+                for pair in pairs
+            ]
+            results = result_targets(chosen, "outputs", "errors", "inputStates")
+            call = clicks.call("train", net, *arguments(state), None, *held)
+            return clicks.assign_all([net, None, *results], call)
+
+        return build
+
+
+class AdaptTab(LearnTab):
+    verb, noun, rate_when_empty = "Adapt", "Adaption", f"{RATE.default:g}"
+
+    def __init__(self, runner: Runner, name: str) -> None:
+        super().__init__(runner, name)
+        self.one_by_one = QCheckBox("Take a matrix's columns one at a time (con2seq)")
+        self.one_by_one.setToolTip("Otherwise a matrix is one time step, and gives one update")
+        self.data.rows.addRow(self.one_by_one)
+
+    def settings(self, net: Network) -> Parameters:
+        return adapt_parameters(net)
+
+    def statement(self) -> Callable[[State], syntax.Assign]:
+        net, arguments, chosen = (
+            clicks.network(self.name),
+            self.data.arguments(),
+            self.results.chosen(),
+        )
+        as_sequence = self.one_by_one.isChecked()
+
+        def build(state: State) -> syntax.Assign:
+            P, T, Pi = arguments(state)
+            if as_sequence:
+                P, T = clicks.call("con2seq", P), clicks.call("con2seq", T)
+            results = result_targets(chosen, "outputs", "errors", "inputStates")
+            return clicks.assign_all([net, *results], clicks.call("adapt", net, P, T, Pi))
+
+        return build

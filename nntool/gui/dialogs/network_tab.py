@@ -1,0 +1,97 @@
+"""What the tabs of the network window share."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QGroupBox, QLineEdit, QWidget
+
+from nntool.gui.dialogs.fields import DataField
+from nntool.gui.runner import Runner
+from nntool.gui.widgets import Message, form, group
+from nntool.language import syntax
+from nntool.library.network_value import NetworkValue
+from nntool.workbench import clicks
+from nntool.workbench.plots import fitting
+from nntool.workbench.state import State
+from nntool.workbench.workbench import Click
+
+
+class NetworkTab(QWidget):
+    def __init__(self, runner: Runner, name: str) -> None:
+        super().__init__()
+        self.runner, self.name, self.message = runner, name, Message()
+        self.value: NetworkValue = runner.state.manager.items[name].value
+        self._shown: NetworkValue | None = None
+
+    def follow(self, value: NetworkValue) -> None:
+        """Called after every statement."""
+        self.value, before = value, self._shown
+        if value is not before:
+            self._shown = value
+            self.network_changed(before)
+
+    def network_changed(self, before: NetworkValue | None) -> None:
+        """Show `self.value`."""
+
+    def click(self, label: str, build: Callable[[State], Click], success: str) -> None:
+        self.runner.click(label, build, lambda outcome: self.message.report(outcome, success))
+
+
+class DataBox(QGroupBox):
+    """Inputs, targets and delay states. Where only one stored item fits, it is chosen."""
+
+    def __init__(self, runner: Runner, title: str, *, suggests: bool = True) -> None:
+        super().__init__(title)
+        self.runner, self.suggests = runner, suggests
+        self.inputs = DataField(runner, "Inputs", "inputs")
+        self.targets = DataField(runner, "Targets", "targets")
+        self.states = DataField(runner, "Init Input Delay States", "inputStates", "(zeros)")
+        layer_states = DataField(runner, "Init Layer Delay States", "layerStates", "(zeros)")
+        layer_states.setEnabled(False)
+        self.rows = form(
+            {f.label: f for f in (self.inputs, self.targets, self.states, layer_states)}
+        )
+        self.setLayout(self.rows)
+
+    def follow(self, value: NetworkValue) -> None:
+        net = value.net
+        self.states.setEnabled(max(net.delays) > 0)
+        for field, rows in (self.inputs, net.input_size), (self.targets, net.output_size):
+            if self.suggests and not field.text() and not field.hasFocus():
+                names = fitting(self.runner.state.manager, field.role, rows)
+                field.setText(names[0] if len(names) == 1 else "")
+
+    def arguments(
+        self, *, needs_targets: bool = True
+    ) -> Callable[[State], list[syntax.Expression | None]]:
+        """P, T and Pi, as they are typed now."""
+        P, T, Pi = self.inputs.typed(), self.targets.typed(), self.states.typed()
+        targets = T.required if needs_targets else T.optional
+        return lambda state: [P.required(state), targets(state), Pi.optional(state)]
+
+
+class ResultsBox:
+    """The names under which outputs, errors and final states are stored."""
+
+    _LABELS = (
+        ("outputs", "Outputs"),
+        ("errors", "Errors"),
+        ("inputStates", "Final Input Delay States"),
+        ("layerStates", "Final Layer Delay States"),
+    )
+
+    def __init__(self, title: str, net: str) -> None:
+        self.names = {role: QLineEdit(f"{net}_{role}") for role, _ in self._LABELS}
+        self.box = group(title, form({label: self.names[role] for role, label in self._LABELS}))
+        self.names["layerStates"].setEnabled(False)
+
+    def follow(self, value: NetworkValue) -> None:
+        self.names["inputStates"].setEnabled(max(value.net.delays) > 0)
+
+    def chosen(self) -> dict[str, str]:
+        """The results that are wanted. An empty name stores nothing."""
+        texts = {role: edit.text().strip() for role, edit in self.names.items() if edit.isEnabled()}
+        return {role: text for role, text in texts.items() if text}
+
+
+def result_targets(chosen: dict[str, str], *roles: str) -> list[syntax.Expression | None]:
+    return [clicks.item(role, chosen[role]) if role in chosen else None for role in roles]

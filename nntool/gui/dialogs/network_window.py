@@ -1,0 +1,57 @@
+"""The window of one network, with NNTool's tabs."""
+
+from PySide6.QtWidgets import QDialog, QTabWidget, QWidget
+
+from nntool.gui.dialogs.learn_tabs import AdaptTab, TrainTab
+from nntool.gui.dialogs.network_tab import NetworkTab
+from nntool.gui.dialogs.plot_tabs import PlotsTab, ViewTab
+from nntool.gui.dialogs.simulate_tab import SimulateTab
+from nntool.gui.dialogs.weight_tabs import InitializeTab, WeightsTab
+from nntool.gui.runner import Runner
+from nntool.gui.widgets import Message, button, column, row
+from nntool.library.network_value import NetworkValue
+from nntool.workbench.forms import summary
+
+TABS: dict[str, type[NetworkTab]] = {
+    "View": ViewTab,
+    "Train": TrainTab,
+    "Simulate": SimulateTab,
+    "Adapt": AdaptTab,
+    "Initialize": InitializeTab,
+    "Weights": WeightsTab,
+    "Plots": PlotsTab,
+}
+
+
+class NetworkWindow(QDialog):
+    """It closes when its network is deleted, renamed or undone."""
+
+    def __init__(self, parent: QWidget, runner: Runner, name: str) -> None:
+        super().__init__(parent)
+        self.runner, self.name = runner, name
+        self.setWindowTitle(f"Network: {name}")
+        self.tabs, self.details = QTabWidget(), Message()
+        self.pages = {title: make(runner, name) for title, make in TABS.items()}
+        for title, page in self.pages.items():
+            self.tabs.addTab(page, title)
+        manager = button("Manager", self._show_manager, "Back to the main window")
+        footer = row(self.details, manager, button("Close", self.reject), grow=self.details)
+        self.setLayout(column(self.tabs, footer))
+        self.resize(920, 540)
+        runner.changed.connect(self._follow)
+        self._follow()
+
+    def _show_manager(self) -> None:
+        """A dialog cannot go behind its parent, so it hides, and keeps what was typed."""
+        self.hide()
+        if parent := self.parentWidget():
+            parent.activateWindow()
+
+    def _follow(self) -> None:
+        item = self.runner.state.manager.items.get(self.name)
+        if item is None or not isinstance(item.value, NetworkValue):
+            self.reject()
+            return
+        self.details.say(summary(item.value))
+        for page in self.pages.values():
+            page.follow(item.value)

@@ -1,0 +1,87 @@
+"""The View and Plots tabs."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QComboBox, QGridLayout
+
+from nntool.figures.model import Diagram
+from nntool.gui.dialogs.network_tab import DataBox, NetworkTab
+from nntool.gui.plots.figure_view import FigureView
+from nntool.gui.runner import Runner
+from nntool.gui.widgets import Message, button, column, form, group, row, tight
+from nntool.language import syntax
+from nntool.library.network_plots import default_pair
+from nntool.library.network_value import NetworkValue
+from nntool.workbench import plots
+from nntool.workbench.state import State
+from nntool.workbench.workbench import Click
+
+MOST_LISTED_WEIGHTS = 2000
+
+
+class ViewTab(NetworkTab):
+    def __init__(self, runner: Runner, name: str) -> None:
+        super().__init__(runner, name)
+        self.figure = FigureView()
+        self.setLayout(tight(column(self.figure)))
+
+    def network_changed(self, before: NetworkValue | None) -> None:
+        self.figure.show_panel(Diagram(self.value.net))
+
+
+class PairChoice:
+    """Which two weights a surface varies."""
+
+    def __init__(self) -> None:
+        self.boxes = QComboBox(), QComboBox()
+        self._names: list[str] = []
+
+    def offer(self, value: NetworkValue) -> None:
+        total = min(len(value.net.vector()), MOST_LISTED_WEIGHTS)
+        names = [value.net.parameter_name(index) for index in range(total)]
+        if names != self._names:
+            self._names = names
+            for box, index in zip(self.boxes, default_pair(value), strict=True):
+                with QSignalBlocker(box):
+                    box.clear()
+                    box.addItems(names)
+                    box.setCurrentIndex(min(index, total - 1))
+                box.setEnabled(total > 2)
+
+    @property
+    def pair(self) -> tuple[int, int]:
+        return self.boxes[0].currentIndex(), self.boxes[1].currentIndex()
+
+
+class PlotsTab(NetworkTab):
+    """The Manager's plot buttons, with a choice of data and of weights."""
+
+    def __init__(self, runner: Runner, name: str) -> None:
+        super().__init__(runner, name)
+        self.data, self.weights = DataBox(runner, "Data to plot", suggests=False), PairChoice()
+        self.data.rows.insertRow(0, Message("Leave these empty to use the network's own data."))
+        axes = form(dict(zip(("Across", "Up"), self.weights.boxes, strict=True)))
+        grid = QGridLayout()
+        grid.setColumnStretch(1, 1)
+        for line, plot in enumerate(plots.PLOTS):
+            grid.addWidget(button(plot.label, partial(self._plot, plot)), line, 0)
+            grid.addWidget(Message(plot.help), line, 1)
+        top = row(self.data, group("Weights on the error surface", axes), grow=self.data)
+        self.setLayout(column(top, grid, self.message, None))
+
+    def network_changed(self, before: NetworkValue | None) -> None:
+        self.data.follow(self.value)
+        self.weights.offer(self.value)
+
+    def _plot(self, plot: plots.Plot) -> None:
+        name, arguments = self.name, self.data.arguments()
+        own_data = not (self.data.inputs.text().strip() or self.data.targets.text().strip())
+        pair = syntax.Constant(np.array([self.weights.pair]) + 1.0)
+
+        def build(state: State) -> Click:
+            data = plots.data_for(state.manager, name, plot) if own_data else arguments(state)
+            return [plots.statement(plot, state.manager, name, data, pair)]
+
+        self.click(plot.label, build, "The plot is in the main window's Figures pane.")

@@ -1,0 +1,149 @@
+"""The Weights and Initialize tabs."""
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QCheckBox, QComboBox, QPlainTextEdit
+
+from nntool.engine.data import Matrix
+from nntool.engine.network import BIAS, INPUT, Slot
+from nntool.gui import theme
+from nntool.gui.dialogs.fields import RangesField
+from nntool.gui.dialogs.network_tab import NetworkTab
+from nntool.gui.runner import Runner
+from nntool.gui.widgets import Message, button, column, form, group, row
+from nntool.language.unparse import literal, number_text
+from nntool.library.network_value import NetworkValue
+from nntool.workbench import clicks
+from nntool.workbench.forms import Typed
+
+MOST_VALUES_AS_TEXT = 20_000
+
+
+def _title(slot: Slot) -> str:
+    if slot.source == BIAS:
+        return f"{slot} - Bias to layer {slot.layer}"
+    source = "input 1" if slot.source == INPUT else f"layer {slot.source}"
+    return f"{str(slot).lower()} - Weight to layer {slot.layer} from {source}"
+
+
+def _matrix_text(values: Matrix, exact: bool) -> str:
+    write = number_text if exact else "{:.5g}".format
+    return "[" + ";\n ".join(" ".join(map(write, line)) for line in values.tolist()) + "]"
+
+
+class WeightsTab(NetworkTab):
+    def __init__(self, runner: Runner, name: str) -> None:
+        super().__init__(runner, name)
+        self.choice, self.text = QComboBox(), QPlainTextEdit(tabChangesFocus=True)
+        self.text.setFont(theme.fixed_font())
+        self.text.setAccessibleName("Weight values")
+        self.exact = QCheckBox("Show all digits")
+        self.revert = button("Revert Weight", self._revert, "Drop the edit")
+        self.set = button("Set Weight", self._set, "Make the edit take effect")
+        self._stored = ""
+        self._drafts: dict[Slot, str] = {}
+        self.choice.currentIndexChanged.connect(self._show)
+        self.exact.toggled.connect(self._show)
+        self.text.textChanged.connect(self._edited)
+        top = form({"Select the weight or bias to view": self.choice})
+        footer = row(self.exact, self.message, self.revert, self.set, grow=self.message)
+        self.setLayout(column(top, self.text, footer))
+
+    @property
+    def slot(self) -> Slot:
+        return list(self.value.net.weights)[self.choice.currentIndex()]
+
+    def network_changed(self, before: NetworkValue | None) -> None:
+        weights = self.value.net.weights
+        old = before.net.weights if before else {}
+        self._drafts = {s: text for s, text in self._drafts.items() if weights.get(s) is old[s]}
+        with QSignalBlocker(self.choice):
+            index = min(max(self.choice.currentIndex(), 0), len(weights) - 1)
+            self.choice.clear()
+            self.choice.addItems([_title(slot) for slot in weights])
+            self.choice.setCurrentIndex(index)
+        self._show()
+
+    def _show(self) -> None:
+        values = self.value.net.weights[self.slot].values
+        small = values.size <= MOST_VALUES_AS_TEXT
+        self._stored = _matrix_text(values, self.exact.isChecked()) if small else ""
+        self.text.setPlaceholderText(
+            "" if small else "Too large to show. Type a value to replace it."
+        )
+        self.text.setPlainText(self._drafts.get(self.slot, self._stored))
+
+    def _edited(self) -> None:
+        text = self.text.toPlainText()
+        self._drafts.pop(self.slot, None)
+        if text != self._stored:
+            self._drafts[self.slot] = text
+        self.revert.setEnabled(self.slot in self._drafts)
+        waiting = " and ".join(map(str, self._drafts))
+        self.message.say(f"The edit of {waiting} waits for Set Weight." * bool(waiting), "note")
+
+    def _revert(self) -> None:
+        self.text.setPlainText(self._stored)
+
+    def _set(self) -> None:
+        name, slot = self.name, self.slot
+        if slot not in self._drafts:  # setting the rounded text would only lose digits
+            self.message.say(f"{slot} is unchanged.")
+            return
+        typed = Typed(str(slot), self._drafts[slot], shape=self.value.net.shape_of(slot))
+        self.click(
+            "Set Weight",
+            lambda state: [clicks.set_weight(name, slot, typed.required(state))],
+            f"{slot} is set.",
+        )
+
+
+class InitializeTab(NetworkTab):
+    def __init__(self, runner: Runner, name: str) -> None:
+        super().__init__(runner, name)
+        self.ranges = RangesField(runner, "Input Ranges", "One row per input: [least greatest]")
+        range_buttons = row(
+            None, button("Revert Ranges", self._show), button("Set Input Ranges", self._set_ranges)
+        )
+        about_ranges = Message(
+            "One row per input. Changing the number of inputs zeroes their weights."
+        )
+        about_weights = Message(
+            "Initialize Weights starts the network afresh: a linear layer goes back to zeros. "
+            "Revert Weights returns to the last initialization, or to the design."
+        )
+        weight_buttons = row(
+            None,
+            button("Revert Weights", lambda: self._apply("revert", "Revert Weights", "reverted")),
+            button(
+                "Initialize Weights",
+                lambda: self._apply("init", "Initialize Weights", "initialized"),
+            ),
+        )
+        self.setLayout(
+            column(
+                group("Input Ranges", column(about_ranges, self.ranges, range_buttons)),
+                group("Weights", column(about_weights, weight_buttons)),
+                self.message,
+                None,
+            )
+        )
+
+    def network_changed(self, before: NetworkValue | None) -> None:
+        if before is None or before.net.ranges is not self.value.net.ranges:
+            self._show()
+
+    def _show(self) -> None:
+        self.ranges.setText(literal(self.value.net.ranges))
+
+    def _set_ranges(self) -> None:
+        name, typed = self.name, self.ranges.typed()
+        self.click(
+            "Set Input Ranges",
+            lambda state: [clicks.set_ranges(name, typed.required(state))],
+            "The input ranges are set.",
+        )
+
+    def _apply(self, function: str, label: str, past: str) -> None:
+        statement = clicks.apply(function, self.name)
+        changes = function == "revert" or any(w.init_fcn for w in self.value.net.weights.values())
+        self.click(label, lambda state: [statement], f"The weights are {past}." * changes)

@@ -1,0 +1,246 @@
+"""The main window: the Manager in the middle, and the panes around it."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QAction, QActionGroup, QCloseEvent
+from PySide6.QtWidgets import QDockWidget, QFileDialog, QMainWindow, QMenu, QMessageBox, QWidget
+
+import nntool
+from nntool.gui import theme, widgets
+from nntool.gui.actions import make_action, menus
+from nntool.gui.dialogs.editor import Editor
+from nntool.gui.dialogs.import_ import ImportDialog
+from nntool.gui.documents import Documents
+from nntool.gui.panes.console import Console
+from nntool.gui.panes.figures import FiguresPane
+from nntool.gui.panes.history import HistoryPane
+from nntool.gui.panes.manager import ManagerPane
+from nntool.gui.panes.start import StartPage
+from nntool.gui.panes.workspace import WorkspacePane
+from nntool.gui.runner import Runner
+from nntool.gui.windows import Windows
+from nntool.library.resources import RESOURCES
+from nntool.library.session import Event
+from nntool.workbench import clicks, plots
+from nntool.workbench.state import State
+from nntool.workbench.workbench import Click, Outcome
+
+Area = Qt.DockWidgetArea
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, folder: Path | None = None) -> None:
+        super().__init__()
+        self.runner = Runner(self, folder)
+        self.windows, self.documents = (
+            Windows(self, self.runner),
+            Documents(self, self.runner, self.say),
+        )
+        self.commands: dict[str, QAction] = {}
+        self.menus: dict[str, QMenu] = {}
+        self._may_close = False
+        self._add_menus()
+        self._add_panes()
+        self._add_bars()
+        self.runner.changed.connect(self._follow)
+        self.runner.polled.connect(self._show_activity)
+        self.manager.selection_changed.connect(self._follow)
+        self._follow()
+        self.resize(QSize(1340, 860).boundedTo(self.screen().availableSize() - QSize(16, 48)))
+        self.reset_layout()
+        self.focus_prompt()
+
+    def _add_menus(self) -> None:
+        for title, specs in menus(self).items():
+            self.menus[title] = menu = self.menuBar().addMenu(title)
+            for spec in specs:
+                if spec is None:
+                    menu.addSeparator()
+                else:
+                    self.commands[spec.text] = make_action(self, spec)
+                    menu.addAction(self.commands[spec.text])
+        self.commands["Delete"].setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        looks, exclusive = self.menus["&View"].addMenu("Theme"), QActionGroup(self)
+        for choice in theme.CHOICES:
+            self.commands[choice] = action = looks.addAction(choice, partial(theme.choose, choice))
+            action.setCheckable(True)
+            action.setChecked(choice == theme.chosen())
+            exclusive.addAction(action)
+
+    def _add_panes(self) -> None:
+        runner = self.runner
+        steps = {
+            "New Data...": "Type your inputs and targets, or paste them from a spreadsheet.",
+            "New Network...": "Make a linear layer: designed at once, or to train step by step.",
+            "Run the Example": "See a line fitted to a few samples, and its error surface.",
+            "Open...": "Go on with work that you saved.",
+            "Help": "Read how the Manager, the workspace and the plots fit together.",
+        }
+        start = StartPage(
+            [(name, text, self.commands[name].trigger) for name, text in steps.items()]
+        )
+        self.manager, self.console = ManagerPane(runner, self.commands), Console(runner)
+        self.figures, self.workspace = FiguresPane(runner, start), WorkspacePane(runner)
+        self.history = HistoryPane(runner)
+        self.setCentralWidget(self.manager)
+        self.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
+        panes: dict[str, QWidget] = {
+            "Command Window": self.console,
+            "Figures": self.figures,
+            "Workspace": self.workspace,
+            "History": self.history,
+        }
+        self.docks = {title: QDockWidget(title, self) for title in panes}
+        for title, dock in self.docks.items():
+            dock.setObjectName(title)
+            dock.setWidget(panes[title])
+            self.menus["&View"].addAction(dock.toggleViewAction())
+        self.console.edit_requested.connect(self.windows.editor)
+        self.figures.drawn.connect(partial(self._reveal, "Figures"))
+        self.figures.said.connect(self.say)
+        self.history.chosen.connect(self.console.prompt.offer)
+        self.history.chosen.connect(self.focus_prompt)
+        self.workspace.view_requested.connect(self.windows.variable)
+        self.workspace.import_requested.connect(
+            lambda name: self.windows.show(ImportDialog(self, runner, name))
+        )
+
+    def _add_bars(self) -> None:
+        tools = self.addToolBar("Tools")
+        tools.setObjectName("Tools")
+        tools.setMovable(False)
+        tools.setIconSize(QSize(18, 18))
+        tools.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        for names in ("Open...", "Save", "New Script"), ("Undo", "Redo", "Stop"):
+            for name in names:
+                self.commands[name].setIconText(name.rstrip("."))
+                tools.addAction(self.commands[name])
+            tools.addSeparator()
+        self.folder = tools.addAction(widgets.icon("folder-outline"), "", self.choose_folder)
+        self.folder.setToolTip("The current folder, where function files are looked for")
+        self.activity = widgets.Message()
+        self.activity.setWordWrap(False)
+        self.statusBar().addPermanentWidget(self.activity)
+
+    def reset_layout(self) -> None:
+        console, figures, workspace, history = self.docks.values()
+        for dock in self.docks.values():
+            dock.setFloating(False)
+            self.addDockWidget(
+                Area.BottomDockWidgetArea if dock is console else Area.RightDockWidgetArea, dock
+            )
+            dock.show()
+        self.splitDockWidget(workspace, history, Qt.Orientation.Horizontal)
+        width, height = self.width(), self.height()
+        self.resizeDocks([figures], [int(0.47 * width)], Qt.Orientation.Horizontal)
+        shares = [int(share * height) for share in (0.38, 0.62, 0.24)]
+        self.resizeDocks([console, figures, workspace], shares, Qt.Orientation.Vertical)
+
+    @property
+    def selected(self) -> str:
+        return self.manager.selected or ""
+
+    def say(self, text: str) -> None:
+        self.statusBar().showMessage(text, 6000)
+
+    def report_fault(self, error: BaseException) -> None:
+        """The last resort for a fault in the window itself."""
+        cause = f"{type(error).__name__}: {error}"
+        text = f"NNTool Lab met a fault of its own ({cause}). Your work is still here.\n"
+        self.console.show_events([Event("error", text)])
+
+    def _follow(self) -> None:
+        bench, items = self.runner.bench, self.runner.state.manager.items
+        steps = {"Undo": bench.undo_stack.past[-1:], "Redo": bench.undo_stack.future[-1:]}
+        selected = items.get(self.selected)
+        met = {
+            "items": bool(items),
+            "selection": selected is not None,
+            "network": selected is not None and selected.role == "networks",
+            "undo": bool(steps["Undo"]),
+            "redo": bool(steps["Redo"]),
+            "busy": self.runner.busy,
+        }
+        for action in self.commands.values():
+            action.setEnabled(met.get(action.data(), True))
+        for name, last in steps.items():
+            self.commands[name].setText(
+                " ".join([name, *(step.label.replace("&", "&&") for step in last)])
+            )
+        self.setWindowTitle(f"{bench.path.name if bench.path else 'Untitled'}[*] - NNTool Lab")
+        self.setWindowModified(bench.has_unsaved_work)
+        folder = self.fontMetrics().elidedText(
+            str(bench.session.folder), Qt.TextElideMode.ElideLeft, 420
+        )
+        self.folder.setIconText(f"Current folder: {folder}".replace("&", "&&"))
+
+    def _show_activity(self) -> None:
+        busy, progress = self.runner.busy, self.runner.session.progress
+        self.commands["Stop"].setEnabled(busy)
+        doing = f"{progress.unit}: {progress.done} of {progress.total}" if progress else "Busy"
+        self.activity.say(doing if busy else "Ready")
+
+    def _reveal(self, title: str) -> None:
+        self.docks[title].show()
+        self.docks[title].raise_()
+
+    def focus_prompt(self) -> None:
+        self._reveal("Command Window")
+        self.console.setFocus()
+
+    def undo(self) -> None:
+        self.runner.submit(self.runner.bench.undo)
+
+    def redo(self) -> None:
+        self.runner.submit(self.runner.bench.redo)
+
+    def delete(self) -> None:
+        name = self.selected
+        self.runner.click(f"Delete {name}", lambda state: [clicks.delete(state.manager, name)])
+
+    def plot(self, plot: plots.Plot) -> None:
+        name = self.selected
+
+        def build(state: State) -> Click:
+            return [
+                plots.statement(
+                    plot, state.manager, name, plots.data_for(state.manager, name, plot)
+                )
+            ]
+
+        def done(outcome: Outcome) -> None:
+            if outcome.error and name in self.runner.state.manager.get("networks"):
+                self.windows.network(name, "Plots").pages["Plots"].message.report(outcome)
+
+        self.runner.click(plot.label, build, done)
+
+    def choose_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(
+            self, "Current Folder", str(self.runner.session.folder)
+        ):
+            self.runner.click("Change Folder", lambda state: [clicks.command("cd", name)])
+
+    def run_example(self) -> None:
+        self.runner.type((RESOURCES / "example.m").read_text(encoding="utf-8"))
+
+    def about(self) -> None:
+        QMessageBox.about(
+            self,
+            "About NNTool Lab",
+            f"NNTool Lab {nntool.__version__}, free software under the MIT licence.\n\n"
+            "It is independent of MathWorks, and not endorsed by them. "
+            "MATLAB is a trademark of The MathWorks, Inc.",
+        )
+
+    def _close_now(self) -> None:
+        self._may_close = True
+        QTimer.singleShot(0, self, self.close)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close and all(editor.close() for editor in self.windows.of_kind(Editor)):
+            self.documents.after_asking(self._close_now)
+        event.setAccepted(self._may_close)
+        if self._may_close:
+            self.runner.shut_down()

@@ -1,0 +1,120 @@
+"""The Figures pane: one tab per figure, and the start page while there is none."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QStackedWidget, QTabWidget, QToolBar, QWidget
+
+from nntool.engine.errors import NNToolError
+from nntool.figures.model import Figure, FigureKey, figure_title
+from nntool.gui import widgets
+from nntool.gui.plots.export import figure_image, file_stem, save_figure
+from nntool.gui.plots.figure_view import FigureView
+from nntool.gui.runner import Runner
+from nntool.workbench import clicks
+
+
+class FiguresPane(QStackedWidget):
+    drawn = Signal()
+    said = Signal(str)
+
+    def __init__(self, runner: Runner, start_page: QWidget) -> None:
+        super().__init__()
+        self.runner = runner
+        self.views: dict[FigureKey, FigureView] = {}
+        self._shown: Mapping[FigureKey, Figure] = {}
+        self.tabs = QTabWidget(tabsClosable=True, movable=True, documentMode=True)
+        self.tabs.tabCloseRequested.connect(self._close)
+        self.tabs.currentChanged.connect(self._draw_current)
+        self.tools = QToolBar()
+        self.tools.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.tools.setIconSize(self.tools.iconSize() * 0.7)
+        for picture, text, tip, action in [
+            (
+                "magnify-plus-outline",
+                "Zoom In",
+                "Or turn the mouse wheel",
+                partial(self._zoom, 1.25),
+            ),
+            (
+                "magnify-minus-outline",
+                "Zoom Out",
+                "Or turn the mouse wheel",
+                partial(self._zoom, 0.8),
+            ),
+            ("fit-to-screen-outline", "Reset", "Or double-click the plot", self._reset),
+            ("content-copy", "Copy", "Copy the figure as a picture", self._copy),
+            ("image-outline", "Save PNG", "Save as a picture", partial(self._save, "png")),
+            ("vector-curve", "Save SVG", "Save as a drawing", partial(self._save, "svg")),
+        ]:
+            made = self.tools.addAction(widgets.icon(picture), text)
+            made.setToolTip(tip)
+            made.triggered.connect(lambda _=False, action=action: action())
+        self.addWidget(start_page)
+        self.addWidget(widgets.panel(widgets.tight(widgets.column(self.tabs, self.tools))))
+        runner.polled.connect(self._follow)
+
+    def _key_at(self, index: int) -> FigureKey:
+        return next(key for key, view in self.views.items() if view is self.tabs.widget(index))
+
+    @property
+    def view(self) -> FigureView:
+        return self.views[self._key_at(self.tabs.currentIndex())]
+
+    def _follow(self) -> None:
+        figures, before = self.runner.session.figures, self._shown
+        if figures is before:
+            return
+        self._shown = figures
+        self.tabs.blockSignals(True)
+        for key in self.views.keys() - figures.keys():
+            view = self.views.pop(key)
+            self.tabs.removeTab(self.tabs.indexOf(view))
+            view.deleteLater()
+        for key in figures:
+            if key not in self.views:
+                self.views[key] = FigureView()
+                self.views[key].placeholder = "This figure is empty. The next plot goes here."
+                self.tabs.addTab(self.views[key], figure_title(key))
+        self.tabs.blockSignals(False)
+        self.setCurrentIndex(int(bool(figures)))
+        if figures and len(figures) >= len(before):
+            self.tabs.setCurrentWidget(self.views[list(figures)[-1]])
+            self.drawn.emit()
+        self._draw_current()
+
+    def _draw_current(self) -> None:
+        """Hidden tabs wait until they are looked at."""
+        if self.views:
+            figure = self._shown[self._key_at(self.tabs.currentIndex())]
+            if figure is not self.view.figure:
+                self.view.show_figure(figure)
+
+    def _close(self, index: int) -> None:
+        statement = clicks.command("close", self._key_at(index))
+        self.runner.click("Close Figure", lambda state: [statement])
+
+    def _zoom(self, factor: float) -> None:
+        self.view.zoom(factor)
+
+    def _reset(self) -> None:
+        self.view.reset_view()
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setImage(figure_image(self.view.as_seen()))
+        self.said.emit("Copied the figure.")
+
+    def _save(self, kind: str) -> None:
+        figure, name = self.view.as_seen(), file_stem(self._key_at(self.tabs.currentIndex()))
+        suggested = self.runner.session.folder / f"{name}.{kind}"
+        if path := widgets.file_to_save(
+            self, "Save Figure", suggested, f"{kind.upper()} (*.{kind})"
+        ):
+            try:
+                save_figure(figure, path)
+            except NNToolError as error:
+                widgets.ask(self, "Save Figure", str(error))
+            else:
+                self.said.emit(f"Saved {path.name}.")

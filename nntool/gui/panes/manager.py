@@ -1,0 +1,116 @@
+"""The Network/Data Manager: NNTool's seven lists and its buttons."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QGridLayout, QLabel, QListWidget, QPushButton, QSizePolicy, QWidget
+
+from nntool.gui.runner import Runner
+from nntool.gui.widgets import Message, button, column, group, heading, row
+from nntool.library.manager import ROLES, Manager
+from nntool.workbench.forms import summary
+from nntool.workbench.plots import PLOTS
+
+# Each list's column, first row and height in rows.
+_PLACES = {
+    "inputs": (0, 0, 1),
+    "targets": (0, 1, 1),
+    "inputStates": (0, 2, 1),
+    "networks": (1, 0, 3),
+    "outputs": (2, 0, 1),
+    "errors": (2, 1, 1),
+    "layerStates": (2, 2, 1),
+}
+_BUTTONS = {
+    "Networks and Data": [
+        ["Help", "New Data...", "New Network..."],
+        ["Import...", "Export...", "View", "Delete"],
+    ],
+    "Networks only": [
+        ["Initialize...", "Simulate...", "Train...", "Adapt..."],
+        [plot.label for plot in PLOTS],
+    ],
+}
+
+
+def _button_for(action: QAction, text: str) -> QPushButton:
+    made = button(text, action.trigger, action.statusTip())
+    made.setEnabled(action.isEnabled())
+    action.enabledChanged.connect(made.setEnabled)
+    return made
+
+
+class ManagerPane(QWidget):
+    """One item is selected across all lists."""
+
+    selection_changed = Signal()
+
+    def __init__(self, runner: Runner, actions: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self.runner, self._shown = runner, Manager()
+        self.selected: str | None = None
+        self.lists = {role: QListWidget() for role in ROLES}
+        grid = QGridLayout()
+        grid.setVerticalSpacing(2)
+        for role, listing in self.lists.items():
+            across, down, height = _PLACES[role]
+            grid.addWidget(QLabel(f"{ROLES[role]}:"), 2 * down, across)
+            grid.addWidget(listing, 2 * down + 1, across, 2 * height - 1, 1)
+            listing.setAccessibleName(ROLES[role])
+            listing.setMinimumSize(90, self.fontMetrics().height() + 10)
+            listing.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            listing.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            listing.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+            listing.addActions([actions[name] for name in ("View", "Rename...", "Delete")])
+            listing.itemSelectionChanged.connect(partial(self._picked, listing))
+            listing.itemActivated.connect(actions["View"].trigger)
+        for line, share in (1, 5), (3, 2), (5, 1):
+            grid.setRowStretch(line, share)
+        self.details = Message()
+        self.details.setWordWrap(False)
+        self.details.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.details.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        groups = []
+        for title, lines in _BUTTONS.items():
+            rows = column(*(row(*(_button_for(actions[n], n) for n in line)) for line in lines))
+            rows.setContentsMargins(6, 6, 6, 6)
+            rows.setSpacing(4)
+            groups.append(group(title, rows))
+        title_label = heading("Network/Data Manager")
+        title_label.setWordWrap(False)
+        layout = column(
+            row(title_label, self.details, grow=self.details), grid, row(*groups), grow=grid
+        )
+        layout.setContentsMargins(8, 4, 4, 4)
+        self.setLayout(layout)
+        runner.changed.connect(self._follow)
+
+    def _picked(self, listing: QListWidget) -> None:
+        chosen = listing.selectedItems()
+        self.select(chosen[0].text() if chosen else None)
+
+    def select(self, name: str | None) -> None:
+        item = self._shown.items.get(name or "")
+        self.selected = name if item else None
+        for listing in self.lists.values():
+            with QSignalBlocker(listing):
+                found = listing.findItems(name or "", Qt.MatchFlag.MatchExactly)
+                listing.setCurrentItem(found[0]) if found else listing.clearSelection()
+        self.details.say(f"{name}: {summary(item.value)}" if item else "")
+        self.selection_changed.emit()
+
+    def _follow(self) -> None:
+        manager, before = self.runner.state.manager, self._shown
+        if manager is before:
+            return
+        self._shown = manager
+        for role, listing in self.lists.items():
+            if list(names := manager.get(role)) != list(before.get(role)):
+                with QSignalBlocker(listing):
+                    listing.clear()
+                    listing.addItems(list(names))
+                    listing.scrollToBottom()
+        added = [name for name in manager.get("networks") if name not in before.items]
+        self.select(added[-1] if added else self.selected)

@@ -1,0 +1,60 @@
+"""The Workspace pane: the command window's variables."""
+
+from PySide6.QtCore import QModelIndex, Qt, Signal, SignalInstance
+from PySide6.QtGui import QKeySequence
+
+from nntool.gui.runner import Runner
+from nntool.gui.tables import ListTable
+from nntool.language.display import brief
+from nntool.language.values import size_of
+from nntool.library.network_value import NetworkValue
+from nntool.workbench import clicks
+from nntool.workbench.forms import summary
+
+
+class WorkspacePane(ListTable):
+    view_requested = Signal(str)
+    import_requested = Signal(str)
+
+    def __init__(self, runner: Runner) -> None:
+        super().__init__("Workspace", ["Name", "Size", "Value"])
+        self.runner = runner
+        self.names: list[str] = []
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.addAction("View").triggered.connect(lambda: self._with_first(self.view_requested))
+        self.addAction("Import to Manager...").triggered.connect(
+            lambda: self._with_first(self.import_requested)
+        )
+        clear = self.addAction("Clear")
+        clear.setShortcut(QKeySequence.StandardKey.Delete)
+        clear.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        clear.triggered.connect(self._clear)
+        self.activated.connect(self._view)
+        runner.changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        variables = self.runner.state.variables
+        self.names = names = sorted(variables, key=str.lower)
+
+        def text(row: int, column: int) -> str:
+            value = variables[names[row]]
+            if column == 2:
+                return (
+                    f"network: {summary(value)}"
+                    if isinstance(value, NetworkValue)
+                    else brief(value, 30)
+                )
+            return size_of(value) if column else names[row]
+
+        self.show_rows(len(names), text)
+
+    def _with_first(self, signal: SignalInstance) -> None:
+        for row in self.selected_rows()[:1]:
+            signal.emit(self.names[row])
+
+    def _view(self, index: QModelIndex) -> None:
+        self.view_requested.emit(self.names[index.row()])
+
+    def _clear(self) -> None:
+        if names := [self.names[row] for row in self.selected_rows()]:
+            self.runner.click("Clear", lambda state: [clicks.command("clear", *names)])

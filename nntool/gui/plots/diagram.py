@@ -1,0 +1,197 @@
+"""A network's diagram: NNTool's blocks above, and every neuron with its weights below."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtWidgets import QWidget
+
+from nntool.engine.data import Matrix
+from nntool.engine.errors import count
+from nntool.engine.network import B1, BIAS, IW1, Network, Slot
+from nntool.engine.transfer import transfer
+from nntool.figures.model import BLUE, ORANGE
+from nntool.gui.theme import Colors, blend
+
+WIDTH, BLOCKS_HEIGHT, LAYER_WIDTH = 660, 175, 400
+MOST_INPUTS, MOST_NEURONS = 6, 3
+
+
+class _Pencil:
+    def __init__(self, painter: QPainter, colors: Colors) -> None:
+        self.painter, self.colors = painter, colors
+        self.tint = blend(QColor(colors.accent), QColor(colors.paper), 0.86)
+
+    def text(self, x: float, y: float, text: str, color: QColor | None = None) -> None:
+        self.painter.setPen(color or QColor(self.colors.ink))
+        self.painter.drawText(QRectF(x - 300, y - 20, 600, 40), Qt.AlignmentFlag.AlignCenter, text)
+
+    def faint(self, x: float, y: float, text: str) -> None:
+        self.text(x, y, text, QColor(self.colors.faint))
+
+    def box(
+        self, x: float, y: float, width: float, height: float, text: str, radius: float = 4
+    ) -> None:
+        self.painter.setPen(QPen(QColor(self.colors.ink), 1.2))
+        self.painter.setBrush(self.tint)
+        self.painter.drawRoundedRect(
+            QRectF(x - width / 2, y - height / 2, width, height), radius, radius
+        )
+        self.text(x, y, text)
+
+    def arrow(
+        self, x1: float, y1: float, x2: float, y2: float, color: QColor | None = None
+    ) -> None:
+        color, line = color or QColor(self.colors.ink), QLineF(x2, y2, x1, y1)
+        self.painter.setPen(QPen(color, 1.3))
+        self.painter.setBrush(color)
+        self.painter.drawLine(line)
+        barbs = (line.p1() + QLineF.fromPolar(8, line.angle() + turn).p2() for turn in (-20, 20))
+        self.painter.drawPolygon(QPolygonF([line.p1(), *barbs]))
+
+    def graph(self, x: float, y: float, size: float, function: str) -> None:
+        self.box(x, y, size, size, "")
+        n = np.linspace(-1, 1, 61)
+        a = transfer(function)(n * (3 if function.endswith("sig") else 1.5))
+        a = a / max(1.0, np.abs(a).max())
+        reach = 0.36 * size
+        self.painter.setPen(QPen(QColor(self.colors.faint), 0.7))
+        self.painter.drawLines(
+            [QLineF(x - reach, y, x + reach, y), QLineF(x, y - reach, x, y + reach)]
+        )
+        self.painter.setPen(QPen(self.colors.plotted(self.colors.accent), 2))
+        self.painter.drawPolyline(
+            [QPointF(*p) for p in zip(x + n * reach, y - a * reach, strict=True)]
+        )
+
+    def weight(self, start: QPointF, end: QPointF, value: float, share: float) -> None:
+        color = self.colors.plotted(ORANGE if value < 0 else BLUE)
+        self.arrow(start.x(), start.y(), end.x(), end.y(), color)
+        at, text = start + (end - start) * share, f"{value:.5g}"
+        width = self.painter.fontMetrics().horizontalAdvance(text) + 8
+        self.painter.fillRect(
+            QRectF(at.x() - width / 2, at.y() - 8, width, 16), QColor(self.colors.paper)
+        )
+        self.text(at.x(), at.y(), text, color)
+
+
+def _size(values: Matrix) -> str:
+    return f"{values.shape[0]}×{values.shape[1]}"
+
+
+def _draw_blocks(pencil: _Pencil, net: Network) -> None:
+    pencil.text(50, 18, "Input")
+    pencil.painter.fillRect(QRectF(44, 36, 12, 100), QColor(pencil.colors.ink))
+    pencil.faint(50, 154, str(net.input_size))
+    start = 56.0
+    if net.delays != (0,):
+        taps = (
+            " ".join(map(str, net.delays)) if len(net.delays) < 5 else count(len(net.delays), "tap")
+        )
+        pencil.arrow(start, 62, 82, 62)
+        pencil.box(112, 62, 60, 40, f"Delays\n{taps}")
+        start = 142
+    for number, layer in enumerate(net.layers, 1):
+        left = 160 + (number - 1) * LAYER_WIDTH
+        pencil.painter.setPen(QPen(QColor(pencil.colors.rule), 1.2))
+        pencil.painter.setBrush(Qt.BrushStyle.NoBrush)
+        pencil.painter.drawRoundedRect(QRectF(left, 32, 370, 110), 8, 8)
+        pencil.text(left + 185, 18, f"Layer {number}")
+        pencil.faint(left + 185, 154, count(layer.size, "neuron"))
+        feeds = [slot for slot in net.weights if slot.layer == number and slot.source != BIAS]
+        pencil.arrow(start, 62, left + 40, 62)
+        names = ", ".join(map(str, feeds))
+        pencil.box(left + 90, 62, 100, 40, f"{names}\n{_size(net.weights[feeds[-1]].values)}")
+        pencil.arrow(left + 140, 62, left + 197, 80)
+        if bias := net.weights.get(slot := Slot(number, BIAS)):
+            pencil.text(left + 12, 112, "1")
+            pencil.arrow(left + 20, 112, left + 40, 112)
+            pencil.box(left + 90, 112, 100, 40, f"{slot}\n{_size(bias.values)}")
+            pencil.arrow(left + 140, 112, left + 197, 94)
+        pencil.box(left + 213, 87, 34, 34, "+", 17)
+        pencil.arrow(left + 230, 87, left + 282, 87)
+        pencil.graph(left + 310, 80, 56, layer.transfer_fcn)
+        pencil.faint(left + 310, 124, layer.transfer_fcn)
+        start = left + 338
+    pencil.arrow(start, 87, start + 112, 87)
+    pencil.text(start + 95, 18, "Output")
+    pencil.faint(start + 95, 154, str(net.output_size))
+
+
+def input_names(net: Network) -> list[str]:
+    names = ["p"] if net.input_size == 1 else [f"p{i + 1}" for i in range(net.input_size)]
+    if net.delays == (0,):
+        return names
+    return [f"{name}(t{f'−{delay}' if delay else ''})" for delay in net.delays for name in names]
+
+
+def _neuron_rows(net: Network) -> int:
+    """How many inputs the lower drawing has, or 0 if the network is too large for it."""
+    neurons, inputs = net.weights[IW1].values.shape
+    small = 0 < inputs <= MOST_INPUTS and 0 < neurons <= MOST_NEURONS and len(net.layers) == 1
+    return inputs + (B1 in net.weights) if small else 0
+
+
+def _draw_neurons(pencil: _Pencil, net: Network, height: float) -> None:
+    values = np.hstack([weight.values for weight in net.weights.values()])
+    names = [*input_names(net), "1"][: values.shape[1]]
+    sources, neurons = (
+        BLOCKS_HEIGHT + (np.arange(n) + 0.5) * height / n for n in (len(names), len(values))
+    )
+    for number, (y, weights) in enumerate(zip(neurons, values, strict=True), 1):
+        for source, value in zip(sources, weights, strict=True):
+            line = QLineF(400, y, 126, source)
+            share = 0.5 if len(values) == 1 else 0.02 + 0.16 * number
+            pencil.weight(line.p2(), line.pointAt(19 / line.length()), value, share)
+        pencil.box(400, y, 36, 36, "Σ", 18)
+        pencil.arrow(418, y, 462, y)
+        pencil.graph(482, y, 40, net.layers[0].transfer_fcn)
+        pencil.arrow(502, y, 560, y)
+        pencil.text(578, y, "a" if len(values) == 1 else f"a{number}")
+    for name, y in zip(names, sources, strict=True):
+        pencil.box(92, y, 68, 26, "1 (bias)" if name == "1" else name, 13)
+
+
+class DiagramView(QWidget):
+    def __init__(self, colors: Colors) -> None:
+        super().__init__()
+        self.colors, self.scale = colors, 1.0
+        self.net: Network | None = None
+        self.setAccessibleName("Network diagram")
+
+    def set_colors(self, colors: Colors) -> None:
+        self.colors = colors
+        self.update()
+
+    def show_network(self, net: Network) -> None:
+        self.net = net
+        self.update()
+
+    def zoom(self, factor: float) -> None:
+        self.scale = min(max(self.scale * factor, 0.4), 4)
+        self.update()
+
+    def reset_view(self) -> None:
+        self.zoom(1 / self.scale)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(self.colors.paper))
+            if (net := self.net) is None:
+                return
+            rows = _neuron_rows(net)
+            lower = max(rows * (44 + 12 * net.output_size), 56 * net.output_size) if rows else 30
+            width, height = WIDTH + (len(net.layers) - 1) * LAYER_WIDTH, BLOCKS_HEIGHT + lower + 8
+            scale = self.scale * min(self.width() / width, self.height() / height, 1.3)
+            painter.translate(QRectF(self.rect()).center() - QPointF(width, height) * scale / 2)
+            painter.scale(scale, scale)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            font = painter.font()
+            font.setPixelSize(13)
+            painter.setFont(font)
+            pencil = _Pencil(painter, self.colors)
+            _draw_blocks(pencil, net)
+            if rows:
+                _draw_neurons(pencil, net, lower)
+            else:
+                total = count(len(net.vector()), "weight")
+                pencil.faint(width / 2, BLOCKS_HEIGHT + 12, f"{total}, biases included")

@@ -1,0 +1,118 @@
+"""A figure on screen: its panels side by side, each under its title."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from nntool.figures.model import Axes, Diagram, Figure, Panel, Tile, single
+from nntool.gui import theme
+from nntool.gui.plots.diagram import DiagramView
+from nntool.gui.plots.flat import FlatPlot
+from nntool.gui.plots.space import SpacePlot
+
+Plot = FlatPlot | SpacePlot | DiagramView
+_TITLE_FLAGS = (
+    Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextWordWrap
+)
+
+
+def _kind(panel: Panel) -> type[Plot]:
+    return DiagramView if isinstance(panel, Diagram) else SpacePlot if panel.is_3d else FlatPlot
+
+
+class FigureView(QWidget):
+    """Plots are kept and updated in place, so a zoom or a rotation outlives new data."""
+
+    def __init__(self, colors: theme.Colors | None = None) -> None:
+        """Without `colors` it follows the theme."""
+        super().__init__()
+        self.figure, self._fixed_colors = Figure(), colors
+        self.plots: dict[Tile, Plot] = {}
+        self._titles: list[tuple[QRect, str]] = []
+        self.placeholder = ""
+        self.setMinimumSize(220, 150)
+
+    @property
+    def colors(self) -> theme.Colors:
+        return self._fixed_colors or theme.colors()
+
+    def show_panel(self, panel: Panel) -> None:
+        self.show_figure(single(panel))
+
+    def show_figure(self, figure: Figure) -> None:
+        before, self.figure = self.figure, figure
+        for tile, plot in list(self.plots.items()):
+            if tile not in figure.panels or type(plot) is not _kind(figure.panels[tile]):
+                self.plots.pop(tile).hide()
+                plot.deleteLater()
+        for tile, panel in figure.panels.items():
+            if tile not in self.plots:
+                self.plots[tile] = _kind(panel)(self.colors)
+                self.plots[tile].setParent(self)
+                self.plots[tile].show()
+            elif before.panels[tile] is panel:
+                continue
+            plot = self.plots[tile]
+            if isinstance(plot, DiagramView) and isinstance(panel, Diagram):
+                plot.show_network(panel.net)
+            elif not isinstance(plot, DiagramView) and isinstance(panel, Axes):
+                plot.show_axes(panel)
+        self._arrange()
+
+    def as_seen(self) -> Figure:
+        """The figure with the user's zoom and rotation."""
+        seen = {t: p.as_seen() for t, p in self.plots.items() if not isinstance(p, DiagramView)}
+        return replace(self.figure, panels={**self.figure.panels, **seen})
+
+    def zoom(self, factor: float) -> None:
+        for plot in self.plots.values():
+            plot.zoom(factor)
+
+    def reset_view(self) -> None:
+        for plot in self.plots.values():
+            plot.reset_view()
+
+    def _title_font(self) -> QFont:
+        font = QFont(self.font())
+        font.setBold(True)
+        return font
+
+    def _arrange(self) -> None:
+        metrics, width, height = QFontMetrics(self._title_font()), self.width(), self.height()
+        titles = []
+        for tile, panel in self.figure.panels.items():
+            across, down = (tile.right - tile.left) * width, (tile.bottom - tile.top) * height
+            cell = QRectF(tile.left * width, tile.top * height, across, down).toRect()
+            if isinstance(panel, Axes) and panel.title:
+                room = cell.adjusted(6, 0, -6, 0)
+                needed = metrics.boundingRect(room, _TITLE_FLAGS, panel.title).height()
+                room.setHeight(6 + min(needed, 3 * metrics.height()))
+                titles.append((room, panel.title))
+                cell.setTop(room.bottom() + 1)
+            self.plots[tile].setGeometry(cell)
+        if titles != self._titles or not self.plots:
+            for room, _ in (*titles, *self._titles) if self.plots else [(self.rect(), "")]:
+                self.update(room)
+            self._titles = titles
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            for plot in self.plots.values():
+                plot.set_colors(self.colors)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), QColor(self.colors.paper))
+            if not self.plots:
+                painter.setPen(QColor(self.colors.faint))
+                centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.rect().adjusted(20, 0, -20, 0), centred, self.placeholder)
+            painter.setPen(QColor(self.colors.ink))
+            painter.setFont(self._title_font())
+            for room, title in self._titles:
+                painter.drawText(room, _TITLE_FLAGS, title)

@@ -1,0 +1,187 @@
+"""A 2-D plot. pyqtgraph supplies the axes, panning and zooming, and one item draws the data."""
+
+import html
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QTransform
+from PySide6.QtWidgets import QGraphicsObject
+
+from nntool.engine.data import Vector
+from nntool.figures.model import Axes, Contour, Line
+from nntool.gui.plots import marks
+from nntool.gui.plots.contours import ContourShapes
+from nntool.gui.plots.ranges import round_ticks, scaled, span, tick_text
+from nntool.gui.theme import Colors, blend
+
+
+class _Axis(pg.AxisItem):  # type: ignore[misc]
+    """Round ticks with their full values: no common factor hides in the label."""
+
+    log = False
+
+    def ticks(self, low: float, high: float, pixels: float) -> list[float]:
+        spacing = 42 if self.orientation == "left" else 70
+        if not high - low > 1e-15 * max(abs(low), abs(high), 1e-280):
+            return []
+        most = max(3, int(pixels / spacing))
+        if self.log and high - low < 2:
+            values = round_ticks(10.0 ** min(low, 300), 10.0 ** min(high, 301), most)
+            return list(np.log10(values[values > 0]).tolist()) if abs(low) < 290 else []
+        ticks = round_ticks(low, high, most)
+        return list((ticks[ticks == ticks.round()] if self.log else ticks).tolist())
+
+    def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
+        return [(1.0, self.ticks(low, high, pixels))]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self.log:
+            return [f"{10.0**v:.6g}" if abs(v) < 300 else f"1e{v:+.0f}" for v in values]
+        return [tick_text(value, *self.range) for value in values]
+
+
+class _Canvas(QGraphicsObject):
+    def __init__(self, plot: "FlatPlot") -> None:
+        super().__init__(plot.box)
+        self.plot = plot
+        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(0, 0, 1e4, 1e4)
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        with np.errstate(all="ignore"):
+            self.plot.draw(painter)
+
+
+class FlatPlot(pg.GraphicsView):  # type: ignore[misc]
+    def __init__(self, colors: Colors) -> None:
+        super().__init__()
+        self.axes, self.zoomed, self.keeps_zoom = Axes(), False, False
+        self._shapes: dict[Contour, ContourShapes] = {}
+        self.rulers = {side: _Axis(side, maxTickLength=4) for side in ("bottom", "left")}
+        item = pg.PlotItem(axisItems=self.rulers, enableMenu=False)
+        item.hideButtons()
+        item.layout.setContentsMargins(4, 8, 16, 4)
+        self.box = item.getViewBox()
+        self.box.disableAutoRange()
+        self.box.sigRangeChangedManually.connect(self._mark_zoomed)
+        self.box.sigRangeChanged.connect(self._redraw)
+        self._canvas = _Canvas(self)
+        self.setCentralItem(item)
+        self.set_colors(colors)
+
+    def _mark_zoomed(self) -> None:
+        self.zoomed = True
+
+    def _redraw(self) -> None:
+        self._canvas.update()
+
+    def set_colors(self, colors: Colors) -> None:
+        self.colors = colors
+        self.setBackground(colors.paper)
+        for ruler in self.rulers.values():
+            ruler.enableAutoSIPrefix(False)
+            ruler.setPen(colors.faint)
+            ruler.setTextPen(colors.ink)
+
+    def show_axes(self, axes: Axes) -> None:
+        before, self.axes = self.axes, axes
+        for ruler, label, log in zip(
+            self.rulers.values(), (axes.xlabel, axes.ylabel), (axes.xlog, axes.ylog), strict=True
+        ):
+            if (ruler.labelText, ruler.log) != (html.escape(label), log):
+                ruler.log, ruler.picture, self.zoomed = log, None, False
+                ruler.setLabel(html.escape(label))
+        if axes.series[:1] != before.series[:1] and not self.keeps_zoom:
+            self.zoomed = False  # a new plot, not an addition to the old one
+        self._shapes = {key: shapes for key, shapes in self._shapes.items() if key in axes.series}
+        if axes.equal != before.equal:
+            self.box.setAspectLocked(axes.equal)
+        if not self.zoomed:
+            self.reset_view()
+        self._redraw()
+
+    def reset_view(self) -> None:
+        axes, self.zoomed = self.axes, False
+        margin = 0.04 if any(isinstance(each, Line) for each in axes.series) else 0
+        across = span((each.x for each in axes.series), axes.xlim, axes.xlog, margin)
+        up = span((each.y for each in axes.series), axes.ylim, axes.ylog, 1.5 * margin)
+        if [list(across), list(up)] != self.box.viewRange():
+            self.box.setRange(xRange=across, yRange=up, padding=0)
+
+    def zoom(self, factor: float) -> None:
+        self.zoomed = True
+        self.box.scaleBy((1 / factor, 1 / factor))
+
+    def as_seen(self) -> Axes:
+        """The axes with the user's zoom written into them."""
+        if not self.zoomed:
+            return self.axes
+        ranges = zip(self.box.viewRange(), (self.axes.xlog, self.axes.ylog), strict=True)
+        xlim, ylim = (
+            tuple(10.0 ** np.clip(ends, -300, 300)) if log else tuple(ends) for ends, log in ranges
+        )
+        return replace(self.axes, xlim=xlim, ylim=ylim)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.reset_view()
+
+    def to_pixels(self) -> QTransform:
+        """From the axes' coordinates to those of the plotting area."""
+        (left, right), (bottom, top) = self.box.viewRange()
+        across, down = self.box.width() / (right - left), self.box.height() / (bottom - top)
+        return QTransform(across, 0, 0, down, -left * across, -top * down)
+
+    def pixels(self, line: Line) -> tuple[Vector, Vector]:
+        to = self.to_pixels()
+        x, y = scaled(line.x, self.axes.xlog), scaled(line.y, self.axes.ylog)
+        return x * to.m11() + to.dx(), y * to.m22() + to.dy()
+
+    def _draw_grid(self, painter: QPainter, area: QRectF) -> None:
+        to, (across, up) = self.to_pixels(), self.box.viewRange()
+        painter.setPen(QPen(blend(QColor(self.colors.rule), QColor(self.colors.paper), 0.45), 1))
+        for value in self.rulers["bottom"].ticks(across[0], across[1], area.width()):
+            x = value * to.m11() + to.dx()
+            painter.drawLine(QPointF(x, 0), QPointF(x, area.height()))
+        for value in self.rulers["left"].ticks(up[0], up[1], area.height()):
+            y = value * to.m22() + to.dy()
+            painter.drawLine(QPointF(0, y), QPointF(area.width(), y))
+
+    def draw(self, painter: QPainter) -> None:
+        area, colors = QRectF(0, 0, self.box.width(), self.box.height()), self.colors
+        if min(area.width(), area.height()) < 10:
+            return
+        if self.axes.grid:
+            self._draw_grid(painter, area)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        drawn = []
+        for each in self.axes.series:
+            if isinstance(each, Contour):
+                if each not in self._shapes:
+                    self._shapes[each] = ContourShapes(each)
+                self._shapes[each].draw(painter, self.to_pixels(), colors, area)
+            elif isinstance(each, Line):
+                x, y = self.pixels(each)
+                marks.draw_line(painter, x, y, each, colors, area)
+                drawn.append((x, y, each))
+        if self.axes.legend and (entries := marks.legend_entries(self.axes.series)):
+            x, y = np.hstack([np.empty((2, 0)), *(_some_points(*each) for each in drawn[:50])])
+            corner = min(
+                marks.legend_corners(painter, entries, area),
+                key=lambda r: np.sum(
+                    (x > r.left()) & (x < r.right()) & (y > r.top()) & (y < r.bottom())
+                ),
+            )
+            marks.draw_legend(painter, entries, corner, colors)
+
+
+def _some_points(x: Vector, y: Vector, line: Line) -> Any:
+    """Enough points along a line to tell which corner it leaves free."""
+    if line.style and 1 < len(x) < 40:
+        places = np.linspace(0, len(x) - 1, 40)
+        return [np.interp(places, np.arange(len(x)), values) for values in (x, y)]
+    return [values[:: 1 + len(x) // 100] for values in (x, y)]

@@ -1,0 +1,200 @@
+"""Lines, markers and legends in pixel coordinates, for flat and 3-D plots alike."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+from pyqtgraph import arrayToQPath
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
+
+from nntool.engine.data import Vector
+from nntool.figures.model import Line, Series, Surface
+from nntool.gui.theme import Colors
+
+MOST_SHAPES = 400  # markers drawn one by one; more are stamped from a small picture
+MOST_STAMPS = 3000  # more become dots in one picture
+LONGEST_SMOOTH_LINE = 12_000  # pixels: antialiased wide pens take seconds on long noisy lines
+FAR = 20_000.0  # pixels: Qt draws unreliably beyond this
+MOST_LEGEND_ROWS = 12
+
+_STYLES = {
+    "-": Qt.PenStyle.SolidLine,
+    "--": Qt.PenStyle.DashLine,
+    ":": Qt.PenStyle.DotLine,
+    "-.": Qt.PenStyle.DashDotLine,
+}
+_POLYGONS = {"s": (4, 45), "d": (4, 0), "^": (3, 0), ">": (3, 90), "v": (3, 180), "<": (3, 270)}
+_SPOKES = {"+": (0, 90), "x": (45, 135), "*": (0, 45, 90, 135)}
+_STARS = {"p": 5, "h": 6}
+
+
+def _on_circle(degrees: float, radius: float) -> QPointF:
+    return QPointF(math.sin(math.radians(degrees)), -math.cos(math.radians(degrees))) * radius
+
+
+@lru_cache(maxsize=256)
+def _shape(marker: str, size: float) -> QPainterPath:
+    path, radius = QPainterPath(), size / 2
+    corners = []
+    if marker in _POLYGONS:
+        sides, turn = _POLYGONS[marker]
+        corners = [_on_circle(turn + 360 * i / sides, 1.2 * radius) for i in range(sides)]
+    elif marker in _STARS:
+        tips = _STARS[marker]
+        corners = [
+            _on_circle(180 * i / tips, radius * (0.45 if i % 2 else 1)) for i in range(2 * tips)
+        ]
+    elif marker in _SPOKES:
+        for angle in _SPOKES[marker]:
+            path.moveTo(_on_circle(angle, 1.1 * radius))
+            path.lineTo(_on_circle(angle + 180, 1.1 * radius))
+    else:
+        radius /= 3 if marker == "." else 1
+        path.addEllipse(QPointF(), radius, radius)
+    if corners:
+        path.addPolygon(QPolygonF(corners))
+        path.closeSubpath()
+    return path
+
+
+def _one_per_column(x: Vector, y: Vector, box: QRectF) -> tuple[Vector, Vector]:
+    """For rising x: only the highest and the lowest point of each pixel column."""
+    edges = np.searchsorted(x, np.arange(box.left() - 1, box.right() + 2))
+    first, last = max(edges[0] - 1, 0), min(edges[-1] + 1, len(x))
+    if last - first <= 2 * len(edges):
+        return x[first:last], y[first:last]
+    starts, y = np.unique(np.r_[first, edges[edges < last]]), y[:last]
+    extremes = np.column_stack([np.fmin.reduceat(y, starts), np.fmax.reduceat(y, starts)])
+    falling = y[starts] > y[np.r_[starts[1:], last] - 1]
+    extremes[falling] = extremes[falling, ::-1]
+    return np.repeat(x[starts], 2), extremes.ravel()
+
+
+def _cut_far_ends(x: Vector, y: Vector) -> tuple[Vector, Vector]:
+    """The line as separate segments, each shortened to what lies within reach."""
+    start, step = np.array([x[:-1], y[:-1]]), np.array([np.diff(x), np.diff(y)])
+    crossings = (np.array([-FAR, FAR])[:, None, None] - start) / step
+    enter = np.maximum(crossings.min(axis=0).max(axis=0), 0)
+    leave = np.minimum(crossings.max(axis=0).min(axis=0), 1)
+    ends = np.stack([start + enter * step, start + leave * step, start * np.nan], axis=2)
+    ends = ends[:, enter <= leave].clip(-FAR, FAR)
+    return ends[0].ravel(), ends[1].ravel()
+
+
+def draw_polyline(painter: QPainter, x: Vector, y: Vector, pen: QPen, box: QRectF) -> None:
+    if len(x) > 4 * box.width() and (x[1:] >= x[:-1]).all():
+        x, y = _one_per_column(x, y, box)
+    if len(x) > 1 and max(np.fmax.reduce(np.abs(x)), np.fmax.reduce(np.abs(y))) > FAR:
+        x, y = _cut_far_ends(x, y)
+    if len(x) < 2:
+        return
+    smooth = len(x) < 50 or np.nansum(np.abs(np.diff(x)) + np.abs(np.diff(y))) < LONGEST_SMOOTH_LINE
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, bool(smooth))
+    painter.strokePath(arrayToQPath(x, y, "finite"), pen if smooth else QPen(pen.color(), 0))
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+def _draw_dots(painter: QPainter, x: Vector, y: Vector, color: QColor, box: QRectF) -> None:
+    width, height = int(box.width()) + 4, int(box.height()) + 4
+    hit = np.zeros((height, width), bool)
+    hit.ravel()[(y - box.top()).astype(np.intp) * width + (x - box.left()).astype(np.intp)] = True
+    hit[1:] |= hit[:-1]
+    hit[:, 1:] |= hit[:, :-1]
+    pixels = hit * np.uint32(color.rgb())
+    image = QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied)
+    painter.drawImage(box.topLeft() - QPointF(1, 1), image)
+
+
+def _draw_markers(
+    painter: QPainter, x: Vector, y: Vector, line: Line, colors: Colors, box: QRectF
+) -> None:
+    seen = (x >= box.left()) & (x <= box.right()) & (y >= box.top()) & (y <= box.bottom())
+    if not seen.all():
+        x, y = x[seen], y[seen]
+    color = colors.plotted(line.color)
+    if len(x) > MOST_STAMPS:
+        _draw_dots(painter, x, y, colors.plotted(line.fill or line.color), box)
+        return
+    fill = line.fill or (line.color if line.marker == "." else "")
+    pen, brush = QPen(color, 1.3), QBrush(colors.plotted(fill)) if fill else QBrush()
+    shape, places = _shape(line.marker, line.marker_size), zip(x.tolist(), y.tolist(), strict=True)
+    if len(x) <= MOST_SHAPES:
+        painter.setPen(pen)
+        painter.setBrush(brush)
+        for across, down in places:
+            painter.drawPath(shape.translated(across, down))
+        return
+    half = int(line.marker_size * 0.7) + 2
+    stamp = QImage(2 * half, 2 * half, QImage.Format.Format_ARGB32_Premultiplied)
+    stamp.fill(0)
+    with QPainter(stamp) as stamper:
+        stamper.setRenderHint(QPainter.RenderHint.Antialiasing)
+        stamper.setPen(pen)
+        stamper.setBrush(brush)
+        stamper.drawPath(shape.translated(half, half))
+    for across, down in places:
+        painter.drawImage(QPointF(across - half, down - half), stamp)
+
+
+def draw_line(
+    painter: QPainter, x: Vector, y: Vector, line: Line, colors: Colors, box: QRectF
+) -> None:
+    """Draw `line` through the pixel positions x and y. Only what lies in `box` need show."""
+    if line.style:
+        pen = QPen(colors.plotted(line.color), line.width, _STYLES[line.style])
+        draw_polyline(painter, x, y, pen, box)
+    if line.marker:
+        _draw_markers(painter, x, y, line, colors, box)
+
+
+def legend_entries(series: Sequence[Series]) -> list[Line | Surface]:
+    drawn = [each for each in series if isinstance(each, Line | Surface)]
+    return [each for each in drawn if each.label][:MOST_LEGEND_ROWS]
+
+
+def legend_corners(painter: QPainter, entries: Sequence[Series], box: QRectF) -> list[QRectF]:
+    """Where the legend could go, the usual place first."""
+    metrics = painter.fontMetrics()
+    widest = max(metrics.horizontalAdvance(each.label) for each in entries)
+    width, height = min(widest + 46.0, box.width() - 12), len(entries) * (metrics.height() + 2) + 8
+    lefts, tops = (
+        (box.right() - width - 6, box.left() + 6),
+        (box.top() + 6, box.bottom() - height - 6),
+    )
+    return [QRectF(left, top, width, height) for top in tops for left in lefts]
+
+
+def draw_legend(
+    painter: QPainter, entries: Sequence[Line | Surface], frame: QRectF, colors: Colors
+) -> None:
+    paper, metrics = QColor(colors.paper), painter.fontMetrics()
+    paper.setAlpha(225)
+    painter.setPen(QColor(colors.rule))
+    painter.setBrush(paper)
+    painter.drawRoundedRect(frame, 3, 3)
+    for i, each in enumerate(entries):
+        left, middle = frame.left() + 8, frame.top() + 4 + (i + 0.5) * (metrics.height() + 2)
+        if isinstance(each, Surface):
+            painter.fillRect(
+                QRectF(left, middle - 5, 24, 10), colors.plotted(each.color or colors.faint)
+            )
+        else:
+            ends = np.array([left, left + 24])
+            draw_line(painter, ends, np.full(2, middle), replace(each, marker=""), colors, frame)
+            draw_line(
+                painter, ends[:1] + 12, np.full(1, middle), replace(each, style=""), colors, frame
+            )
+        painter.setPen(QColor(colors.ink))
+        text = metrics.elidedText(each.label, Qt.TextElideMode.ElideMiddle, int(frame.width()) - 42)
+        painter.drawText(QPointF(left + 31, middle + metrics.ascent() / 2 - 1.5), text)
+
+
+_VIRIDIS = np.array([[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 231, 37]])
+HEIGHT_COLORS = [
+    QColor(*(round(np.interp(i / 63, np.linspace(-0.15, 1, 5), channel)) for channel in _VIRIDIS.T))
+    for i in range(64)
+]
+"""From low to high: the viridis scale, less its darkest end."""

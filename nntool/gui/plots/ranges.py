@@ -1,0 +1,51 @@
+"""The ranges that axes show, and their ticks."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+
+from nntool.engine.data import Matrix, Vector
+from nntool.figures.model import Limits
+
+LARGEST = 1e300
+
+
+def scaled(values: Matrix, log: bool) -> Matrix:
+    """Values as an axis places them. On a log axis, zero and below leave a gap."""
+    return np.log10(values, out=np.full(values.shape, np.nan), where=values > 0) if log else values
+
+
+def span(arrays: Iterable[Matrix], limits: Limits, log: bool, margin: float) -> tuple[float, float]:
+    """From the least to the greatest finite value, unless `limits` set an end."""
+    low, high = math.inf, -math.inf
+    for array in (scaled(each, log) for each in arrays if each.size):
+        least, most = array.min(), array.max()
+        if not (math.isfinite(least) and math.isfinite(most)):
+            finite = array[np.isfinite(array)]
+            least, most = finite.min(initial=math.inf), finite.max(initial=-math.inf)
+        low, high = min(low, max(float(least), -LARGEST)), max(high, min(float(most), LARGEST))
+    if low > high:
+        low, high, margin = 0.0, 1.0, 0.0
+    extra = (high - low) * margin
+    if high - low <= 1e-12 * max(abs(low), abs(high), 1e-280):
+        extra = max(abs(low) * 0.1, 1.0 if abs(low) < 1e-280 or log else 0)
+    ends = np.array([low - extra, high + extra])
+    if limits:
+        wanted = scaled(np.array(limits), log).clip(-LARGEST, LARGEST)
+        ends = np.where(np.isfinite(limits) & np.isfinite(wanted), wanted, ends)
+    return float(ends[0]), float(ends[1] if ends[1] > ends[0] else ends[0] + max(1, abs(ends[0])))
+
+
+def round_ticks(low: float, high: float, most: int) -> Vector:
+    """At most about `most` multiples of 1, 2 or 5 times a power of ten."""
+    rough = (high - low) / most
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * 0.999)
+    return np.arange(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1, 1.0) * step
+
+
+def tick_text(value: float, low: float, high: float) -> str:
+    """With enough digits to tell neighbouring ticks apart."""
+    digits = 3 + max(0, math.ceil(math.log10(max(abs(low), abs(high)) / (high - low))))
+    return f"{value + 0.0:.{min(max(digits, 5), 15)}g}"

@@ -1,0 +1,246 @@
+"""A 3-D plot drawn with QPainter, which needs no graphics card and exports as vectors."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QWidget
+
+from nntool.engine.data import Matrix
+from nntool.figures.model import Axes, Line, Surface
+from nntool.gui.plots import marks
+from nntool.gui.plots.contours import thinned
+from nntool.gui.plots.ranges import round_ticks, span, tick_text
+from nntool.gui.theme import Colors
+
+GRID_AT_REST = 52
+GRID_IN_MOTION = 26
+_ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (5, 0),
+    Qt.Key.Key_Right: (-5, 0),
+    Qt.Key.Key_Up: (0, -5),
+    Qt.Key.Key_Down: (0, 5),
+}
+
+
+class Camera:
+    """Looks at the cube from -0.5 to 0.5, with MATLAB's meaning of azimuth and elevation."""
+
+    def __init__(self, view: tuple[float, float], area: QRectF, zoom: float) -> None:
+        azimuth, elevation = map(math.radians, view)
+        right = np.array([math.cos(azimuth), math.sin(azimuth), 0])
+        self.towards = np.array([right[1], -right[0], 0]) * math.cos(elevation)
+        self.towards[2] = math.sin(elevation)
+        screen = np.array([right, -np.cross(self.towards, right)]) * [1, 1, 0.8]
+        sizes = np.array([area.width(), area.height()]) * zoom / np.abs(screen).sum(axis=1)
+        self.matrix = (screen * sizes[:, None]).T
+        self.centre = np.array([area.center().x(), area.center().y()])
+
+    def __call__(self, points: Matrix) -> Matrix:
+        pixels: Matrix = points @ self.matrix + self.centre
+        return pixels
+
+
+class SpacePlot(QWidget):
+    def __init__(self, colors: Colors) -> None:
+        super().__init__()
+        self.colors, self.axes = colors, Axes()
+        self.view, self.scale = self.axes.view, 1.0
+        self.ranges = np.array([[0.0, 1.0]] * 3)
+        self._grip: QPointF | None = None
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setCursor(Qt.CursorShape.OpenHandCursor)
+        self.setAccessibleName("3-D plot. Drag, or use the arrow keys, to rotate it.")
+
+    def set_colors(self, colors: Colors) -> None:
+        self.colors = colors
+        self.update()
+
+    def show_axes(self, axes: Axes) -> None:
+        if axes.view != self.axes.view:
+            self.view = axes.view
+        self.axes = axes
+        heights = [np.zeros(1) if each.z is None else each.z for each in axes.series]
+        arrays = [each.x for each in axes.series], [each.y for each in axes.series], heights
+        limits = axes.xlim, axes.ylim, axes.zlim
+        self.ranges = np.array(
+            [span(a, ends, False, 0) for a, ends in zip(arrays, limits, strict=True)]
+        )
+        self.update()
+
+    def reset_view(self) -> None:
+        self.view, self.scale = self.axes.view, 1.0
+        self.update()
+
+    def zoom(self, factor: float) -> None:
+        self.scale = min(max(self.scale * factor, 0.4), 12)
+        self.update()
+
+    def rotate(self, azimuth: float, elevation: float) -> None:
+        self.view = self.view[0] + azimuth, min(max(self.view[1] + elevation, -90), 90)
+        self.update()
+
+    def as_seen(self) -> Axes:
+        return replace(self.axes, view=self.view)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._grip = event.position()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._grip is not None:
+            moved, self._grip = event.position() - self._grip, event.position()
+            self.rotate(-0.5 * moved.x(), 0.5 * moved.y())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._grip = None
+        self.update()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.reset_view()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom(1.001 ** event.angleDelta().y())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if turn := _ARROWS.get(event.key()):
+            self.rotate(*turn)
+        else:
+            super().keyPressEvent(event)
+
+    def _in_cube(self, *coordinates: Matrix) -> Matrix:
+        low, high = self.ranges.T
+        inside: Matrix = (np.stack(coordinates, axis=-1) - low) / (high - low) - 0.5
+        return inside
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        whole, line = QRectF(self.rect()), self.fontMetrics().height()
+        area = whole.adjusted(4.4 * line, line, -2.6 * line, -2.8 * line)
+        with QPainter(self) as painter, np.errstate(all="ignore"):
+            painter.fillRect(whole, QColor(self.colors.paper))
+            if min(area.width(), area.height()) < 10:
+                return
+            camera = Camera(self.view, area, self.scale)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._draw_frame(painter, camera)
+            for each in self.axes.series:
+                if isinstance(each, Surface):
+                    self._draw_surface(painter, camera, each)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for each in self.axes.series:
+                if isinstance(each, Line):
+                    points = self._in_cube(each.x, each.y, each.x * 0 if each.z is None else each.z)
+                    points[(np.abs(points) > 0.501).any(axis=1)] = np.nan
+                    x, y = camera(points).T
+                    marks.draw_line(painter, x, y, each, self.colors, whole)
+            if self.axes.legend and (entries := marks.legend_entries(self.axes.series)):
+                corner = marks.legend_corners(painter, entries, whole)[0]
+                marks.draw_legend(painter, entries, corner, self.colors)
+
+    def _draw_surface(self, painter: QPainter, camera: Camera, surface: Surface) -> None:
+        most = GRID_AT_REST if self._grip is None else GRID_IN_MOTION
+        grid = np.ix_(*(thinned(side, most) for side in surface.z.shape))
+        nodes = self._in_cube(surface.x[grid], surface.y[grid], surface.z[grid])
+        nodes[(np.abs(nodes[..., :2]) > 0.501).any(axis=-1)] = np.nan
+        corners = nodes[:-1, :-1], nodes[:-1, 1:], nodes[1:, 1:], nodes[1:, :-1]
+        faces = np.stack(corners, axis=2).reshape(-1, 4, 3)
+        faces = faces[np.isfinite(faces).all(axis=(1, 2))].clip(-0.5, 0.5)
+        centres = faces.mean(axis=1)
+        order = np.argsort(centres[:, :2] @ camera.towards[:2])
+        shades = ((centres[order, 2] + 0.5) * 63).astype(int).tolist()
+        pens, brushes = self._inks(surface)
+        polygon = create_qpolygonf(4)
+        memory = ndarray_from_qpolygonf(polygon)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, self._grip is None)
+        for memory[:], shade in zip(camera(faces[order]), shades, strict=True):
+            painter.setPen(pens[shade])
+            painter.setBrush(brushes[shade])
+            painter.drawConvexPolygon(polygon)
+
+    def _inks(self, surface: Surface) -> tuple[list[QPen], list[QBrush]]:
+        """The edge and the face for each of the height colours."""
+        shades = marks.HEIGHT_COLORS
+        if surface.color:
+            edge, face = self.colors.plotted(surface.color), self.colors.plotted(surface.color)
+            edge.setAlpha(110)
+            face.setAlpha(60)
+            return [QPen(edge, 0)] * len(shades), [QBrush(face)] * len(shades)
+        if surface.solid:
+            return [QPen(c.darker(125), 0) for c in shades], [QBrush(c) for c in shades]
+        lighter = 140 if self.colors.dark else 100
+        paper = QBrush(QColor(self.colors.paper))
+        return [QPen(c.lighter(lighter), 0) for c in shades], [paper] * len(shades)
+
+    def _draw_frame(self, painter: QPainter, camera: Camera) -> None:
+        """The three far walls with their grid, and a ruler along one near edge per axis."""
+        far = np.where(camera.towards > 0, -0.5, 0.5)
+        side = min(([far[0], -far[1]], [-far[0], far[1]]), key=lambda xy: camera(np.r_[xy, 0])[0])
+        edges = np.array([[0, -far[1], far[2]], [-far[0], 0, far[2]], [*side, 0]])
+        for axis, label in enumerate((self.axes.xlabel, self.axes.ylabel, self.axes.zlabel)):
+            low, high = self.ranges[axis]
+            length = float(np.hypot(*camera.matrix[axis]))
+            ticks = round_ticks(low, high, max(2, min(6, int(length / 30))))
+            places = (ticks - low) / (high - low) - 0.5
+            painter.setPen(QPen(QColor(self.colors.rule), 1))
+            for place in (-0.5, *places, 0.5):
+                for other in {0, 1, 2} - {axis}:
+                    ends = np.tile(far, (2, 1))
+                    ends[:, axis], ends[1, other] = place, -far[other]
+                    painter.drawLine(*(QPointF(*end) for end in camera(ends)))
+            if length > 25:
+                texts = {
+                    p: tick_text(tick, low, high) for p, tick in zip(places, ticks, strict=True)
+                }
+                self._draw_ruler(painter, camera, axis, edges[axis], texts, label)
+
+    def _draw_ruler(
+        self,
+        painter: QPainter,
+        camera: Camera,
+        axis: int,
+        edge: Matrix,
+        texts: dict[float, str],
+        label: str,
+    ) -> None:
+        middle, along, metrics = camera(edge), camera.matrix[axis], painter.fontMetrics()
+        out = np.array([along[1], -along[0]]) / np.hypot(*along)
+        out *= 1 if out @ (middle - camera.centre) > 0 else -1
+
+        def write(text: str, at: Matrix) -> float:
+            """Just outside `at`. Gives how far out the text reaches."""
+            size = np.array([metrics.horizontalAdvance(text), metrics.height()])
+            depth = float(np.abs(out) @ size)
+            left, top = at + out * depth / 2 - size / 2
+            left = min(max(left, 2), self.width() - size[0] - 2) if self.scale <= 1 else left
+            painter.drawText(QPointF(left, top + metrics.ascent()), text)
+            return depth
+
+        painter.setPen(QColor(self.colors.faint))
+        painter.drawLine(QPointF(*(middle - along / 2)), QPointF(*(middle + along / 2)))
+        reach = 0.0
+        for place, text in texts.items():
+            at = middle + place * along
+            painter.drawLine(QPointF(*at), QPointF(*(at + 4 * out)))
+            reach = max(reach, write(text, at + 6 * out))
+        painter.setPen(QColor(self.colors.ink))
+        if axis < 2:
+            write(label, middle + out * (reach + 8))
+            return
+        painter.save()
+        painter.translate(max(middle[0] - reach - 14, metrics.ascent()), middle[1])
+        painter.rotate(-90)
+        painter.drawText(QPointF(-metrics.horizontalAdvance(label) / 2, 0), label)
+        painter.restore()

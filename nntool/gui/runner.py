@@ -1,0 +1,143 @@
+"""The workbench on its own thread, so that the window never waits for a statement."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from nntool.language.statements import as_script_error
+from nntool.library.session import Event
+from nntool.workbench.state import State
+from nntool.workbench.workbench import Click, Outcome, Workbench
+
+FRAME_MILLISECONDS = 33
+MAX_WAITING_EVENTS = 5000
+
+Done = Callable[[Outcome], None]
+
+
+class Worker(QObject):
+    """Runs jobs in order on one thread, and hands each result back on the window's thread."""
+
+    _finished = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._jobs: SimpleQueue[Callable[[], Any] | None] = SimpleQueue()
+        # Callbacks hold widgets, so they stay on the window's thread.
+        self._callbacks: deque[Callable[[Any], None]] = deque()
+        self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        threading.stack_size(64 * 2**20)
+        self._thread = threading.Thread(target=self._work, daemon=True)
+        self._thread.start()
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._callbacks)
+
+    def submit(self, job: Callable[[], Any], done: Callable[[Any], None]) -> None:
+        """`done` gets what `job` returns, or the exception that it raised."""
+        self._callbacks.append(done)
+        self._jobs.put(job)
+
+    def shut_down(self) -> None:
+        self._jobs.put(None)
+        self._thread.join(2)
+        self._callbacks.clear()
+
+    def _work(self) -> None:
+        while job := self._jobs.get():
+            try:
+                result = job()
+            except BaseException as error:
+                result = error
+            self._finished.emit([result])
+            del job, result
+
+    def _deliver(self, boxed: list[Any]) -> None:
+        if self._callbacks:
+            self._callbacks.popleft()(boxed[0])
+
+
+class Runner(QObject):
+    changed = Signal()
+    """A job has finished, so `state` may be new."""
+    polled = Signal()
+    """About 30 times a second while a job runs, and at its start and end."""
+    spoke = Signal(list)
+
+    def __init__(self, parent: QObject, folder: Path | None = None) -> None:
+        super().__init__(parent)
+        self._events: deque[Event] = deque(maxlen=MAX_WAITING_EVENTS)
+        self.bench = Workbench(self._events.append, folder)
+        self.session, self.state = self.bench.session, self.bench.state
+        self._worker, self.previews = Worker(self), Worker(self)
+        self._stops = 0
+        self._timer = QTimer(self, interval=FRAME_MILLISECONDS)
+        self._timer.timeout.connect(self._poll)
+
+    @property
+    def busy(self) -> bool:
+        return self._worker.busy
+
+    def submit(self, job: Callable[[], object], done: Done | None = None) -> None:
+        """Run anything that touches the workbench. An error comes back in the outcome."""
+        stops, session = self._stops, self.session
+
+        def guarded() -> object:
+            session.stop_requested = False
+            session.stop_requested |= stops != self._stops
+            session.progress = None
+            return job()
+
+        def finish(result: object) -> None:
+            if isinstance(result, Exception):
+                result = Outcome(as_script_error(result))
+            self.state = self.bench.state
+            if not self.busy:
+                self._timer.stop()
+            self._poll()
+            self.changed.emit()
+            if done:
+                done(result if isinstance(result, Outcome) else Outcome())
+
+        self._worker.submit(guarded, finish)
+        self._timer.start()
+        self.polled.emit()
+
+    def type(self, text: str, done: Done | None = None) -> None:
+        """Run text as if typed at the prompt."""
+
+        def job() -> Outcome:
+            self._events.append(Event("echo", text))
+            outcome = self.bench.run(text)
+            if outcome.error or outcome.stopped:
+                report = outcome.error.report() if outcome.error else "Stopped."
+                self._events.append(Event("error", f"{report}\n"))
+            return outcome
+
+        self.submit(job, done)
+
+    def click(self, label: str, build: Callable[[State], Click], done: Done | None = None) -> None:
+        """`build` runs on the worker thread, so it must not touch widgets."""
+        self.submit(lambda: self.bench.click(label, build), done)
+
+    def stop(self) -> None:
+        """End the running statement, and those that wait behind it."""
+        self._stops += 1
+        self.session.stop_requested = True
+
+    def shut_down(self) -> None:
+        self.stop()
+        self._timer.stop()
+        self._worker.shut_down()
+        self.previews.shut_down()
+
+    def _poll(self) -> None:
+        if events := [self._events.popleft() for _ in range(len(self._events))]:
+            self.spoke.emit(events)
+        self.polled.emit()

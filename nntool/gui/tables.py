@@ -1,0 +1,116 @@
+"""Tables that ask for a cell's text only when it is on screen."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from nntool.engine.data import TimeSeries, columns
+from nntool.engine.errors import NNToolError
+from nntool.language.display import brief
+from nntool.language.values import Value, is_cell
+from nntool.library.signals import to_data
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_DISPLAY = Qt.ItemDataRole.DisplayRole
+
+
+class LazyModel(QAbstractTableModel):
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.shape = 0, 0
+        self.text: Callable[[int, int], str] = lambda row, column: ""
+        self.heading: Callable[[int], str] = str
+        self.alignment = Qt.AlignmentFlag.AlignLeft
+
+    def fill(
+        self, shape: tuple[int, int], text: Callable[[int, int], str], heading: Callable[[int], str]
+    ) -> None:
+        self.beginResetModel()
+        self.shape, self.text, self.heading = shape, text, heading
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return self.shape[0]
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return self.shape[1]
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        if role == Qt.ItemDataRole.TextAlignmentRole:
+            return self.alignment | Qt.AlignmentFlag.AlignVCenter
+        return self.text(index.row(), index.column()) if role == _DISPLAY else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if role != _DISPLAY:
+            return None
+        return self.heading(section) if orientation == Qt.Orientation.Horizontal else section + 1
+
+
+class Table(QTableView):
+    def __init__(self, name: str) -> None:
+        super().__init__(wordWrap=False)
+        self.setAlternatingRowColors(True)
+        self.setTabKeyNavigation(False)
+        self.cells = LazyModel(self)
+        self.setModel(self.cells)
+        self.setAccessibleName(name)
+        self.horizontalHeader().setHighlightSections(False)
+        self.verticalHeader().setMinimumSectionSize(10)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+
+
+class ListTable(Table):
+    """Rows under fixed headings, selected whole."""
+
+    def __init__(self, name: str, headings: Sequence[str]) -> None:
+        super().__init__(name)
+        self.headings = headings
+        self.setShowGrid(False)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.verticalHeader().hide()
+        self.horizontalHeader().setStretchLastSection(True)
+        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        self.horizontalHeader().setResizeContentsPrecision(50)
+        self.show_rows(0, lambda row, column: "")
+
+    def show_rows(self, count: int, text: Callable[[int, int], str]) -> None:
+        self.cells.fill((count, len(self.headings)), text, self.headings.__getitem__)
+        for column in range(len(self.headings) - 1):
+            self.setColumnWidth(column, min(max(self.sizeHintForColumn(column) + 14, 80), 260))
+
+    def selected_rows(self) -> list[int]:
+        return sorted(index.row() for index in self.selectionModel().selectedRows())
+
+
+class ValueTable(Table):
+    """A matrix, a sequence or a cell array, one sample per column."""
+
+    def __init__(self) -> None:
+        super().__init__("Values")
+        self.cells.alignment = Qt.AlignmentFlag.AlignRight
+        self.horizontalHeader().setDefaultSectionSize(
+            self.fontMetrics().horizontalAdvance("0" * 11)
+        )
+
+    def show_value(self, value: Value) -> None:
+        try:
+            data = to_data(value, "value")
+        except NNToolError:
+            if is_cell(value):
+                self.cells.fill(value.shape, lambda r, c: brief(value[r, c]), lambda c: str(c + 1))
+            else:
+                self.cells.fill((0, 0), lambda r, c: "", str)
+            return
+        matrix = columns(data)
+        width = max(1, data.values.shape[2]) if isinstance(data, TimeSeries) else 0
+        self.cells.fill(
+            (matrix.shape[0], matrix.shape[1]),
+            lambda row, column: f"{matrix[row, column]:.6g}".replace("nan", "NaN").replace(
+                "inf", "Inf"
+            ),
+            lambda column: f"Step {column // width + 1}" if width else str(column + 1),
+        )

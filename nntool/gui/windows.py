@@ -1,0 +1,76 @@
+"""Opening the dialogs, and keeping one window per network and per file."""
+
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtWidgets import QDialog, QWidget
+
+from nntool.engine.errors import NNToolError
+from nntool.gui import widgets
+from nntool.gui.dialogs.data_editor import DataEditor
+from nntool.gui.dialogs.editor import M_FILES, Editor
+from nntool.gui.dialogs.network_window import NetworkWindow
+from nntool.gui.dialogs.value_window import ValueWindow
+from nntool.gui.runner import Runner
+
+D = TypeVar("D", bound=QDialog)
+
+
+class Windows:
+    def __init__(self, parent: QWidget, runner: Runner) -> None:
+        self.parent, self.runner = parent, runner
+        self.open: list[QDialog] = []
+        self._closed: list[QDialog] = []
+        runner.changed.connect(self._release)
+
+    def show(self, dialog: D) -> D:
+        if dialog not in self.open:
+            self.open.append(dialog)
+            dialog.finished.connect(lambda: self._forget(dialog))
+        dialog.show()
+        dialog.raise_()
+        dialog.activateWindow()
+        return dialog
+
+    def _forget(self, dialog: QDialog) -> None:
+        if dialog in self.open:
+            self.open.remove(dialog)
+            self._closed.append(dialog)
+
+    def _release(self) -> None:
+        """A closed dialog is freed only when no job is left that would report to it."""
+        if not (self.runner.busy or self.runner.previews.busy):
+            while self._closed:
+                self._closed.pop().deleteLater()
+
+    def of_kind(self, kind: type[D]) -> list[D]:
+        return [dialog for dialog in self.open if isinstance(dialog, kind)]
+
+    def network(self, name: str, tab: str) -> NetworkWindow:
+        known = (window for window in self.of_kind(NetworkWindow) if window.name == name)
+        window = next(known, None) or NetworkWindow(self.parent, self.runner, name)
+        window.tabs.setCurrentWidget(window.pages[tab])
+        return self.show(window)
+
+    def item(self, name: str) -> None:
+        if self.runner.state.manager.items[name].role == "networks":
+            self.network(name, "View")
+        else:
+            self.show(DataEditor(self.parent, self.runner, name))
+
+    def variable(self, name: str) -> None:
+        ValueWindow(self.parent, f"Variable: {name}", self.runner.state.variables[name]).show()
+
+    def editor(self, file: str = "", text: str = "") -> None:
+        path = Path(file) if file else None
+        known = (editor for editor in self.of_kind(Editor) if path and editor.path == path)
+        try:
+            self.show(next(known, None) or Editor(self.parent, self.runner, path, text))
+        except NNToolError as error:
+            widgets.ask(self.parent, "Editor", str(error))
+
+    def choose_script(self) -> None:
+        if path := widgets.file_to_open(
+            self.parent, "Open Script", self.runner.session.folder, M_FILES
+        ):
+            self.editor(str(path))

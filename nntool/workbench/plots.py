@@ -1,0 +1,74 @@
+"""The one-click plots of a network: which data they use, and the statement that draws them."""
+
+from typing import NamedTuple
+
+from nntool.engine.data import columns
+from nntool.language import syntax as s
+from nntool.language.errors import ScriptError
+from nntool.library.manager import Manager
+from nntool.library.network_value import NetworkValue
+from nntool.library.signals import to_data
+from nntool.workbench import clicks
+
+
+class Plot(NamedTuple):
+    label: str
+    function: str
+    help: str
+
+
+FIT = Plot("Fit", "plotfit", "The samples with the network's line or plane")
+OUTPUTS = Plot("Outputs", "plotoutputs", "All stored outputs over the targets, each with its mse")
+CURVE = Plot("Training Curve", "plotperform", "The error at each epoch of the last training")
+SURFACE = Plot("Error Surface", "plotsurface", "The error over two weights, in 3-D and as a map")
+PLOTS = (FIT, OUTPUTS, CURVE, SURFACE)
+
+
+def shape_of_item(manager: Manager, name: str) -> tuple[int, ...]:
+    return columns(to_data(manager.items[name].value, name)).shape
+
+
+def fitting(manager: Manager, role: str, rows: int) -> list[str]:
+    """The items of a list that have this many values per sample."""
+    return [name for name in manager.get(role) if shape_of_item(manager, name)[0] == rows]
+
+
+def obvious_data(manager: Manager, value: NetworkValue) -> tuple[str, str] | None:
+    """The stored inputs and targets, if only one pair fits the network."""
+    pairs = [
+        (inputs, targets)
+        for inputs in fitting(manager, "inputs", value.net.input_size)
+        for targets in fitting(manager, "targets", value.net.output_size)
+        if shape_of_item(manager, inputs)[1] == shape_of_item(manager, targets)[1]
+    ]
+    return pairs[0] if len(pairs) == 1 else None
+
+
+def data_for(manager: Manager, name: str, plot: Plot) -> list[s.Expression | None]:
+    """Nothing for a network that remembers its data, else the only stored data that fit it."""
+    value = manager.items[name].value
+    if value.lesson or plot is CURVE:
+        return []
+    if pair := obvious_data(manager, value):
+        return [clicks.stored(manager, item) for item in pair]
+    raise ScriptError(f"{name} has no data yet. Train it, or choose inputs and targets to plot.")
+
+
+def statement(
+    plot: Plot,
+    manager: Manager,
+    name: str,
+    data: list[s.Expression | None],
+    pair: s.Expression | None = None,
+) -> s.Evaluate:
+    """`data` is empty, or inputs and targets, perhaps with delay states."""
+    net = clicks.network(name)
+    if plot is CURVE:
+        return s.Evaluate(s.call(plot.function, net))
+    if plot is OUTPUTS:
+        outputs = [clicks.stored(manager, item) for item in manager.get("outputs")]
+        if not outputs:
+            raise ScriptError("There are no outputs yet. Simulate the network first.")
+        return s.Evaluate(clicks.call(plot.function, *(data[:2] or [net]), *outputs))
+    padded = [*data, None, None, None][:3]
+    return s.Evaluate(clicks.call(plot.function, net, *padded, pair if plot is SURFACE else None))
