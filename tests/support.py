@@ -1,0 +1,38 @@
+from pathlib import Path
+
+from nntool.workbench.workbench import Workbench
+
+ROOT = Path(__file__).resolve().parents[1]
+
+# The linear lab's twelve samples.
+LAB_X = list(range(1, 13))
+LAB_Y = [1.72, 1.9, 1.57, 1.83, 2.13, 1.66, 2.05, 2.23, 2.89, 3.04, 2.72, 3.18]
+
+
+class Bench(Workbench):
+    """A workbench that keeps what it prints, with shortcuts for assertions."""
+
+    def __init__(self, folder):
+        self.events = []
+        super().__init__(self.events.append, folder)
+
+    def __getitem__(self, name):
+        return self.state.variables[name]
+
+    def ok(self, text):
+        """Run text that must work, and give what it printed, notes included."""
+        self.events.clear()
+        outcome = self.run(text)
+        assert outcome.error is None, outcome.error.report()
+        return "".join(event.text for event in self.events if event.kind in ("text", "note"))
+
+    def value(self, expression):
+        self.ok(f"result_ = {expression};")
+        return self["result_"]
+
+    def fails(self, text):
+        """Run text that must fail with a message of our own, and give the report."""
+        error = self.run(text).error
+        assert error is not None, f"no error from: {text}"
+        assert "could not be computed" not in error.message, error.message
+        return error.report()
