@@ -22,6 +22,7 @@ from nntool.figures.model import (
 
 GRID_SIDE = 51
 CONTOUR_LEVELS = 11
+ALONG_THE_VALLEY = (28.0, 32.0)  # with positive inputs, the valley runs from high b to high w
 
 
 def surface_axes(
@@ -97,7 +98,7 @@ def landscape_figure(scape: Landscape, pair: tuple[int, int]) -> Figure:
         minimum_mark(best[0], best[1], lowest),
         current_mark(vector[pair[0]], vector[pair[1]], present, "Present weights"),
     )
-    title = f"Minimum {lowest:.4g} at {names[0]} {best[0]:.5g}, {names[1]} {best[1]:.5g}"
+    title = f"Minimum {lowest:.4g}\nat {names[0]} {best[0]:.5g}, {names[1]} {best[1]:.5g}"
     held = "" if len(vector) == 2 else ", other weights fixed"
-    mesh = replace(mesh, title=mesh.title + held)
+    mesh = replace(mesh, title=mesh.title + held, view=ALONG_THE_VALLEY)
     return side_by_side((mesh, replace(flat, title=title, legend=True)))

@@ -132,10 +132,11 @@ class MainWindow(QMainWindow):
                 Area.BottomDockWidgetArea if dock is console else Area.RightDockWidgetArea, dock
             )
             dock.show()
-        self.splitDockWidget(workspace, history, Qt.Orientation.Horizontal)
+        self.tabifyDockWidget(workspace, history)
+        workspace.raise_()
         width, height = self.width(), self.height()
         self.resizeDocks([figures], [int(0.47 * width)], Qt.Orientation.Horizontal)
-        shares = [int(share * height) for share in (0.38, 0.62, 0.24)]
+        shares = [int(share * height) for share in (0.38, 0.62, 0.27)]
         self.resizeDocks([console, figures, workspace], shares, Qt.Orientation.Vertical)
 
     @property
@@ -243,4 +244,5 @@ class MainWindow(QMainWindow):
             self.documents.after_asking(self._close_now)
         event.setAccepted(self._may_close)
         if self._may_close:
+            self.windows.close_all()
             self.runner.shut_down()

@@ -28,7 +28,7 @@ class Colors(NamedTuple):
     def plotted(self, code: str) -> QColor:
         """A figure's colour, lightened where it would vanish on dark paper."""
         color = QColor(self.ink if code == INK else code)
-        if self.dark and (brightness := 0.2 * color.redF() + 0.7 * color.greenF()) < 0.4:
+        if self.dark and (brightness := 0.2 * color.redF() + 0.7 * color.greenF()) < 0.42:
             return blend(color, QColor("white"), 0.45 - brightness / 2)
         return color
 
@@ -44,9 +44,17 @@ LIGHT = Colors(
     "#0b66c2", "#b3261e", "#8a5300", "#19743a", dark=False,
 )  # fmt: skip
 DARK = Colors(
-    "#2a2d32", "#1c1e22", "#24272c", "#3a3e45", "#e4e7eb", "#a0a8b2", "#464b53",
-    "#3584e4", "#ff8a80", "#f2c064", "#72d193", dark=True,
+    "#2a2d32", "#1c1e22", "#24272c", "#272a2f", "#e4e7eb", "#a0a8b2", "#464b53",
+    "#2f7bd9", "#ff8a80", "#f2c064", "#72d193", dark=True,
 )  # fmt: skip
+
+
+# Fusion outlines an unticked box in a darker shade, which cannot be seen on a dark window.
+_EMPTY_BOXES = f"""
+QCheckBox::indicator:unchecked, QGroupBox::indicator:unchecked, QRadioButton::indicator:unchecked
+{{ border: 1px solid {DARK.faint}; background: {DARK.paper}; width: 12px; height: 12px; }}
+QRadioButton::indicator:unchecked {{ border-radius: 7px; }}
+"""
 
 
 def colors() -> Colors:
@@ -89,6 +97,8 @@ def apply(choice: str) -> None:
     system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     dark = choice == "Dark" or (choice != "Light" and system_is_dark)
     QApplication.setPalette(palette(DARK if dark else LIGHT))
+    if isinstance(app := QApplication.instance(), QApplication):
+        app.setStyleSheet(_EMPTY_BOXES if dark else "")
 
 
 def fixed_font() -> QFont:

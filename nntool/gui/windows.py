@@ -43,6 +43,10 @@ class Windows:
             while self._closed:
                 self._closed.pop().deleteLater()
 
+    def close_all(self) -> None:
+        for dialog in list(self.open):
+            dialog.done(QDialog.DialogCode.Rejected)
+
     def of_kind(self, kind: type[D]) -> list[D]:
         return [dialog for dialog in self.open if isinstance(dialog, kind)]
 
@@ -65,7 +69,7 @@ class Windows:
         path = Path(file) if file else None
         known = (editor for editor in self.of_kind(Editor) if path and editor.path == path)
         try:
-            self.show(next(known, None) or Editor(self.parent, self.runner, path, text))
+            self.show(next(known, None) or Editor(self.runner, path, text))
         except NNToolError as error:
             widgets.ask(self.parent, "Editor", str(error))
 

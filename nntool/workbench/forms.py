@@ -11,7 +11,7 @@ from nntool.engine.errors import ArgumentError, NNToolError, count
 from nntool.files.pasted import AmbiguousMark, Table, is_block, read_block
 from nntool.language import syntax as s
 from nntool.language.display import brief
-from nntool.language.errors import ScriptError
+from nntool.language.errors import Interrupted, ScriptError
 from nntool.language.parser import parse_expression
 from nntool.language.values import Value, is_cell, is_numeric, normalise
 from nntool.library.catalogue import COMMANDS
@@ -90,7 +90,10 @@ class Trial(Session):
     def value_of(self, expression: s.Expression) -> Value:
         if self.state.random is not None:
             self.generator.set_state(self.state.random)
-        self.execute(s.Program((clicks.assign(s.Name("ans"), expression),)))
+        try:
+            self.execute(s.Program((clicks.assign(s.Name("ans"), expression),)))
+        except Interrupted:
+            raise ScriptError("This takes too long to show a preview.") from None
         return self.variables["ans"]
 
 

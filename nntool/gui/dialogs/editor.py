@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QDialog, QPlainTextEdit
 
 from nntool.engine.errors import NNToolError
 from nntool.files.disk import read_text, write_text
@@ -19,9 +19,9 @@ _FUNCTION_NAME = re.compile(r"\s*(?:%.*\n\s*)*function\b(?:[^=\n(]*=)?\s*(\w+)")
 
 
 class Editor(QDialog):
-    def __init__(self, parent: QWidget, runner: Runner, path: Path | None, text: str = "") -> None:
+    def __init__(self, runner: Runner, path: Path | None, text: str = "") -> None:
         content = read_text(path) if path and path.exists() else ""
-        super().__init__(parent)
+        super().__init__()
         self.runner, self.path = runner, path
         self.text, self.message = QPlainTextEdit(content), widgets.Message()
         self.text.setFont(theme.fixed_font())

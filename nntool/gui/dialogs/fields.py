@@ -18,6 +18,7 @@ from nntool.workbench.forms import Trial, Typed, summary
 from nntool.workbench.state import State
 
 PAUSE_MILLISECONDS = 120
+PATIENCE_MILLISECONDS = 5000
 LONGEST_TEXT = 2**30  # Qt's default cuts a pasted block short in silence
 
 
@@ -34,11 +35,16 @@ class Preview(QObject):
         self._build: Callable[[State], syntax.Expression] | None = None
         self._timer = QTimer(self, singleShot=True, interval=PAUSE_MILLISECONDS)
         self._timer.timeout.connect(self._start)
+        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MILLISECONDS)
+        self._patience.timeout.connect(self._interrupt)
+
+    def _interrupt(self) -> None:
+        if self._trial:
+            self._trial.stop_requested = True
 
     def request(self, build: Callable[[State], syntax.Expression] | None) -> None:
         """None only withdraws the last request."""
-        if self._trial:
-            self._trial.stop_requested = True
+        self._interrupt()
         self._trial, self._build = None, build
         self._timer.start()
 
@@ -51,6 +57,7 @@ class Preview(QObject):
             if trial is self._trial and isValid(self):
                 self.ready.emit(result)
 
+        self._patience.start()
         self.runner.previews.submit(lambda: [trial.value_of(build(trial.state))], done)
 
 

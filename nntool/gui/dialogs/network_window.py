@@ -26,9 +26,9 @@ TABS: dict[str, type[NetworkTab]] = {
 class NetworkWindow(QDialog):
     """It closes when its network is deleted, renamed or undone."""
 
-    def __init__(self, parent: QWidget, runner: Runner, name: str) -> None:
-        super().__init__(parent)
-        self.runner, self.name = runner, name
+    def __init__(self, main: QWidget, runner: Runner, name: str) -> None:
+        super().__init__()  # without a parent it can go behind the main window
+        self.main, self.runner, self.name = main, runner, name
         self.setWindowTitle(f"Network: {name}")
         self.tabs, self.details = QTabWidget(), Message()
         self.pages = {title: make(runner, name) for title, make in TABS.items()}
@@ -42,10 +42,8 @@ class NetworkWindow(QDialog):
         self._follow()
 
     def _show_manager(self) -> None:
-        """A dialog cannot go behind its parent, so it hides, and keeps what was typed."""
-        self.hide()
-        if parent := self.parentWidget():
-            parent.activateWindow()
+        self.main.raise_()
+        self.main.activateWindow()
 
     def _follow(self) -> None:
         item = self.runner.state.manager.items.get(self.name)

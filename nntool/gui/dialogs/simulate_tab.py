@@ -23,10 +23,11 @@ class SimulateTab(NetworkTab):
         for widget in self.data.targets, self.results.names["errors"]:
             widget.setEnabled(False)
             self.supply_targets.toggled.connect(widget.setEnabled)
+        boxes = row(self.data, self.results.box)
+        for index in 0, 1:
+            boxes.setStretch(index, 1)
         footer = row(self.message, button("Simulate Network", self._simulate), grow=self.message)
-        self.setLayout(
-            column(row(self.data, self.results.box), self.table, footer, grow=self.table)
-        )
+        self.setLayout(column(boxes, self.table, footer, grow=self.table))
 
     def follow(self, value: NetworkValue) -> None:
         super().follow(value)

@@ -5,9 +5,11 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QPlainTextEdit
 
 from nntool.engine.data import Matrix
 from nntool.engine.network import BIAS, INPUT, Slot
+from nntool.figures.model import Diagram
 from nntool.gui import theme
 from nntool.gui.dialogs.fields import RangesField
 from nntool.gui.dialogs.network_tab import NetworkTab
+from nntool.gui.plots.figure_view import FigureView
 from nntool.gui.runner import Runner
 from nntool.gui.widgets import Message, button, column, form, group, row
 from nntool.language.unparse import literal, number_text
@@ -39,6 +41,7 @@ class WeightsTab(NetworkTab):
         self.exact = QCheckBox("Show all digits")
         self.revert = button("Revert Weight", self._revert, "Drop the edit")
         self.set = button("Set Weight", self._set, "Make the edit take effect")
+        self.text.setMinimumWidth(self.text.fontMetrics().horizontalAdvance("0" * 46))
         self._stored = ""
         self._drafts: dict[Slot, str] = {}
         self.choice.currentIndexChanged.connect(self._show)
@@ -46,7 +49,9 @@ class WeightsTab(NetworkTab):
         self.text.textChanged.connect(self._edited)
         top = form({"Select the weight or bias to view": self.choice})
         footer = row(self.exact, self.message, self.revert, self.set, grow=self.message)
-        self.setLayout(column(top, self.text, footer))
+        self.figure = FigureView()
+        middle = row(self.text, self.figure, grow=self.figure)
+        self.setLayout(column(top, middle, footer, grow=middle))
 
     @property
     def slot(self) -> Slot:
@@ -54,6 +59,7 @@ class WeightsTab(NetworkTab):
 
     def network_changed(self, before: NetworkValue | None) -> None:
         weights = self.value.net.weights
+        self.figure.show_panel(Diagram(self.value.net))
         old = before.net.weights if before else {}
         self._drafts = {s: text for s, text in self._drafts.items() if weights.get(s) is old[s]}
         with QSignalBlocker(self.choice):

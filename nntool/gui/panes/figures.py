@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QToolBar, QWidget
 
 from nntool.engine.errors import NNToolError
@@ -35,22 +35,24 @@ class FiguresPane(QStackedWidget):
             (
                 "magnify-plus-outline",
                 "Zoom In",
-                "Or turn the mouse wheel",
+                "Zoom, like the mouse wheel",
                 partial(self._zoom, 1.25),
             ),
             (
                 "magnify-minus-outline",
                 "Zoom Out",
-                "Or turn the mouse wheel",
+                "Zoom, like the mouse wheel",
                 partial(self._zoom, 0.8),
             ),
-            ("fit-to-screen-outline", "Reset", "Or double-click the plot", self._reset),
+            ("fit-to-screen-outline", "Reset", "Show everything, like a double click", self._reset),
             ("content-copy", "Copy", "Copy the figure as a picture", self._copy),
             ("image-outline", "Save PNG", "Save as a picture", partial(self._save, "png")),
             ("vector-curve", "Save SVG", "Save as a drawing", partial(self._save, "svg")),
         ]:
             made = self.tools.addAction(widgets.icon(picture), text)
             made.setToolTip(tip)
+            if text.startswith("Zoom"):  # an icon says it, and the bar must fit a narrow pane
+                made.setPriority(QAction.Priority.LowPriority)
             made.triggered.connect(lambda _=False, action=action: action())
         self.addWidget(start_page)
         self.addWidget(widgets.panel(widgets.tight(widgets.column(self.tabs, self.tools))))

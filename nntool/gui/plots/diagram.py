@@ -63,15 +63,15 @@ class _Pencil:
             [QPointF(*p) for p in zip(x + n * reach, y - a * reach, strict=True)]
         )
 
-    def weight(self, start: QPointF, end: QPointF, value: float, share: float) -> None:
-        color = self.colors.plotted(ORANGE if value < 0 else BLUE)
-        self.arrow(start.x(), start.y(), end.x(), end.y(), color)
-        at, text = start + (end - start) * share, f"{value:.5g}"
+    def signed(self, value: float) -> QColor:
+        return self.colors.plotted(ORANGE if value < 0 else BLUE)
+
+    def weight(self, at: QPointF, value: float) -> None:
+        text = f"{value:.5g}"
         width = self.painter.fontMetrics().horizontalAdvance(text) + 8
-        self.painter.fillRect(
-            QRectF(at.x() - width / 2, at.y() - 8, width, 16), QColor(self.colors.paper)
-        )
-        self.text(at.x(), at.y(), text, color)
+        patch = QRectF(at.x() - width / 2, at.y() - 8, width, 16)
+        self.painter.fillRect(patch, QColor(self.colors.paper))
+        self.text(at.x(), at.y(), text, self.signed(value))
 
 
 def _size(values: Matrix) -> str:
@@ -137,16 +137,21 @@ def _draw_neurons(pencil: _Pencil, net: Network, height: float) -> None:
     sources, neurons = (
         BLOCKS_HEIGHT + (np.arange(n) + 0.5) * height / n for n in (len(names), len(values))
     )
+    labels = []
     for number, (y, weights) in enumerate(zip(neurons, values, strict=True), 1):
         for source, value in zip(sources, weights, strict=True):
-            line = QLineF(400, y, 126, source)
-            share = 0.5 if len(values) == 1 else 0.02 + 0.16 * number
-            pencil.weight(line.p2(), line.pointAt(19 / line.length()), value, share)
+            line = QLineF(126, source, 400, y)
+            end = line.pointAt(1 - 19 / line.length())
+            pencil.arrow(126, source, end.x(), end.y(), pencil.signed(value))
+            share = 0.5 if len(values) == 1 else 0.15 + 0.5 * (number - 1) / (len(values) - 1)
+            labels.append((line.pointAt(share), value))
         pencil.box(400, y, 36, 36, "Σ", 18)
         pencil.arrow(418, y, 462, y)
         pencil.graph(482, y, 40, net.layers[0].transfer_fcn)
         pencil.arrow(502, y, 560, y)
         pencil.text(578, y, "a" if len(values) == 1 else f"a{number}")
+    for at, value in labels:
+        pencil.weight(at, value)
     for name, y in zip(names, sources, strict=True):
         pencil.box(92, y, 68, 26, "1 (bias)" if name == "1" else name, 13)
 

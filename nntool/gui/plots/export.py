@@ -29,8 +29,7 @@ def _laid_out(figure: Figure) -> Iterator[FigureView]:
     view.resize(QSize(960 if wide else 680, 720 if any(t.top > 0 for t in figure.panels) else 460))
     view.show_figure(figure)
     view.show()
-    view.grab()  # an axis learns how wide its numbers are only by drawing them once
-    view.grab()
+    view.grab()  # the axes settle their sizes when first drawn
     try:
         yield view
     finally:

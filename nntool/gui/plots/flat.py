@@ -24,22 +24,25 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
     log = False
 
     def ticks(self, low: float, high: float, pixels: float) -> list[float]:
-        spacing = 42 if self.orientation == "left" else 70
+        spacing = 48 if self.orientation == "left" else 80
         if not high - low > 1e-15 * max(abs(low), abs(high), 1e-280):
             return []
-        most = max(3, int(pixels / spacing))
-        if self.log and high - low < 2:
+        most = max(4, int(pixels / spacing))
+        if self.log and 1 <= high - low < most / 2.5:
+            decades = np.arange(np.floor(low), high + 1)
+            ticks = np.add.outer(decades, np.log10([1, 2, 5])).ravel()
+            return list(ticks[(ticks >= low) & (ticks <= high)].tolist())
+        if self.log and high - low < 1:
             values = round_ticks(10.0 ** min(low, 300), 10.0 ** min(high, 301), most)
             return list(np.log10(values[values > 0]).tolist()) if abs(low) < 290 else []
-        ticks = round_ticks(low, high, most)
-        return list((ticks[ticks == ticks.round()] if self.log else ticks).tolist())
+        return list(round_ticks(low, high, min(most, high - low) if self.log else most).tolist())
 
     def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
         return [(1.0, self.ticks(low, high, pixels))]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self.log:
-            return [f"{10.0**v:.6g}" if abs(v) < 300 else f"1e{v:+.0f}" for v in values]
+            return [f"{10.0**v:.5g}" if abs(v) < 300 else f"1e{v:+.0f}" for v in values]
         return [tick_text(value, *self.range) for value in values]
 
 
@@ -65,7 +68,10 @@ class FlatPlot(pg.GraphicsView):  # type: ignore[misc]
         self.rulers = {side: _Axis(side, maxTickLength=4) for side in ("bottom", "left")}
         item = pg.PlotItem(axisItems=self.rulers, enableMenu=False)
         item.hideButtons()
-        item.layout.setContentsMargins(4, 8, 16, 4)
+        for ruler in self.rulers.values():
+            ruler.enableAutoSIPrefix(False)
+            ruler.setStyle(hideOverlappingLabels=False)
+        item.layout.setContentsMargins(4, 8, 20, 4)
         self.box = item.getViewBox()
         self.box.disableAutoRange()
         self.box.sigRangeChangedManually.connect(self._mark_zoomed)
@@ -78,13 +84,20 @@ class FlatPlot(pg.GraphicsView):  # type: ignore[misc]
         self.zoomed = True
 
     def _redraw(self) -> None:
+        # pyqtgraph would widen the axis only after drawing its numbers over the label.
+        ruler, metrics = self.rulers["left"], self.fontMetrics()
+        low, high = self.box.viewRange()[1]
+        ticks = ruler.ticks(low, high, self.height())
+        widest = max(map(metrics.horizontalAdvance, ruler.tickStrings(ticks, 1, 1)), default=0)
+        width = 12 * (widest // 12 + 2) + (metrics.height() + 4) * bool(self.axes.ylabel)
+        if width != ruler.fixedWidth:
+            ruler.setWidth(width)
         self._canvas.update()
 
     def set_colors(self, colors: Colors) -> None:
         self.colors = colors
         self.setBackground(colors.paper)
         for ruler in self.rulers.values():
-            ruler.enableAutoSIPrefix(False)
             ruler.setPen(colors.faint)
             ruler.setTextPen(colors.ink)
 

@@ -93,7 +93,7 @@ def draw_polyline(painter: QPainter, x: Vector, y: Vector, pen: QPen, box: QRect
         return
     smooth = len(x) < 50 or np.nansum(np.abs(np.diff(x)) + np.abs(np.diff(y))) < LONGEST_SMOOTH_LINE
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, bool(smooth))
-    painter.strokePath(arrayToQPath(x, y, "finite"), pen if smooth else QPen(pen.color(), 0))
+    painter.strokePath(arrayToQPath(x, y, "finite"), pen if smooth else QPen(pen.color(), 1))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 

@@ -37,15 +37,15 @@ def span(arrays: Iterable[Matrix], limits: Limits, log: bool, margin: float) -> 
     return float(ends[0]), float(ends[1] if ends[1] > ends[0] else ends[0] + max(1, abs(ends[0])))
 
 
-def round_ticks(low: float, high: float, most: int) -> Vector:
-    """At most about `most` multiples of 1, 2 or 5 times a power of ten."""
+def round_ticks(low: float, high: float, most: float) -> Vector:
+    """About `most` multiples of 1, 2 or 5 times a power of ten."""
     rough = (high - low) / most
     power = 10.0 ** math.floor(math.log10(rough))
-    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * 0.999)
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * 0.72)
     return np.arange(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1, 1.0) * step
 
 
 def tick_text(value: float, low: float, high: float) -> str:
     """With enough digits to tell neighbouring ticks apart."""
     digits = 3 + max(0, math.ceil(math.log10(max(abs(low), abs(high)) / (high - low))))
-    return f"{value + 0.0:.{min(max(digits, 5), 15)}g}"
+    return f"{value + 0.0:.{min(max(digits, 7), 15)}g}"

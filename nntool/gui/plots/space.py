@@ -180,7 +180,7 @@ class SpacePlot(QWidget):
             return [QPen(edge, 0)] * len(shades), [QBrush(face)] * len(shades)
         if surface.solid:
             return [QPen(c.darker(125), 0) for c in shades], [QBrush(c) for c in shades]
-        lighter = 140 if self.colors.dark else 100
+        lighter = 140 if self.colors.dark else 88
         paper = QBrush(QColor(self.colors.paper))
         return [QPen(c.lighter(lighter), 0) for c in shades], [paper] * len(shades)
 
@@ -192,7 +192,7 @@ class SpacePlot(QWidget):
         for axis, label in enumerate((self.axes.xlabel, self.axes.ylabel, self.axes.zlabel)):
             low, high = self.ranges[axis]
             length = float(np.hypot(*camera.matrix[axis]))
-            ticks = round_ticks(low, high, max(2, min(6, int(length / 30))))
+            ticks = round_ticks(low, high, max(2, min(5, round(length / 34))))
             places = (ticks - low) / (high - low) - 0.5
             painter.setPen(QPen(QColor(self.colors.rule), 1))
             for place in (-0.5, *places, 0.5):
@@ -234,13 +234,13 @@ class SpacePlot(QWidget):
         for place, text in texts.items():
             at = middle + place * along
             painter.drawLine(QPointF(*at), QPointF(*(at + 4 * out)))
-            reach = max(reach, write(text, at + 6 * out))
+            reach = max(reach, write(text, at + 9 * out))
         painter.setPen(QColor(self.colors.ink))
         if axis < 2:
-            write(label, middle + out * (reach + 8))
+            write(label, middle + out * (reach + 10))
             return
         painter.save()
-        painter.translate(max(middle[0] - reach - 14, metrics.ascent()), middle[1])
+        painter.translate(max(middle[0] - reach - 16, metrics.ascent()), middle[1])
         painter.rotate(-90)
         painter.drawText(QPointF(-metrics.horizontalAdvance(label) / 2, 0), label)
         painter.restore()

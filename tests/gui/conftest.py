@@ -1,0 +1,36 @@
+import gc
+
+import pytest
+from PySide6.QtCore import QSettings
+
+from nntool.gui import theme
+from nntool.gui.app import application
+from nntool.gui.main_window import MainWindow
+from tests.gui.student import Student
+
+
+@pytest.fixture(autouse=True)
+def _qt(qapp, tmp_path_factory):
+    """Settings go to a scratch folder, and only this thread collects Qt objects."""
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    folder = str(tmp_path_factory.mktemp("settings"))
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
+    application()
+    theme.apply("Light")
+    gc.disable()
+    yield
+    gc.collect(1)
+    gc.enable()
+
+
+@pytest.fixture
+def student(qtbot, tmp_path):
+    window = MainWindow(tmp_path)
+    window.resize(1350, 720)
+    window.show()
+    window.reset_layout()
+    yield Student(qtbot, window)
+    window.windows.close_all()
+    window.runner.shut_down()
+    window.hide()
+    window.deleteLater()

@@ -1,0 +1,89 @@
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from nntool.gui import system
+from tests.support import ROOT
+
+
+def nntool(*args, cwd, python=()):
+    environment = {
+        k: v
+        for k, v in os.environ.items()
+        if k not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    }
+    command = [sys.executable, *python, str(ROOT / "main.py"), *args]
+    return subprocess.run(
+        command, cwd=cwd, env=environment, capture_output=True, text=True, timeout=120
+    )
+
+
+def test_run_prints_saves_and_draws_without_a_display(tmp_path):
+    (tmp_path / "lab").mkdir()
+    (tmp_path / "lab" / "beside.m").write_text("function y = beside(x)\ny = 2*x;")
+    (tmp_path / "here.m").write_text("function y = here(x)\ny = x+1;")
+    (tmp_path / "lab" / "it's.m").write_text(
+        "x = 1:3; net = newlind(x,here(beside(x)));\nw = net.IW{1}+0.5\nplot(x)"
+    )
+    done = nntool("run", "lab/it's.m", "--save", "out.npz", "--figures", "figures", cwd=tmp_path)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "\nw =\n\n    2.5000\n\n", "")
+    with np.load(tmp_path / "out.npz") as saved:
+        assert (saved["w"].shape, saved["x"].shape) == ((1, 1), (1, 3))
+        assert saved["net.b_1"] == pytest.approx(1)
+    assert (tmp_path / "figures" / "figure1.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_an_error_names_file_line_and_cause(tmp_path):
+    (tmp_path / "f.m").write_text("function f(x)\n\nx(9)\n")
+    (tmp_path / "s.m").write_text("disp('before')\nf(1:3)\n")
+    done = nntool("run", "s.m", "--save", "out.npz", cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (1, "before\n")
+    assert done.stderr.startswith("Error in f.m, line 3: There is no element 9")
+    assert "called from s.m, line 2" in done.stderr
+    assert not (tmp_path / "out.npz").exists()
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [(["run", "none.m"], "Cannot open"), (["run", "s.m", "--save", "no/out.npz"], "Cannot write")],
+)
+def test_bad_paths_give_a_message(tmp_path, args, cause):
+    (tmp_path / "s.m").write_text("x = 1;")
+    done = nntool(*args, cwd=tmp_path)
+    assert done.returncode == 1
+    assert cause in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_run_imports_no_qt(tmp_path):
+    (tmp_path / "s.m").write_text("plot(1:3)")
+    done = nntool("run", "s.m", cwd=tmp_path, python=["-X", "importtime"])
+    assert "numpy" in done.stderr
+    assert "PySide6" not in done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_the_window_says_when_there_is_no_display(tmp_path):
+    done = nntool(cwd=tmp_path)
+    assert done.returncode == 1
+    assert "nntool run SCRIPT.m" in done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux needs system libraries")
+@pytest.mark.parametrize(
+    ("tool", "line"),
+    [
+        ("apt-get", "sudo apt-get install -y --no-install-recommends libxcb-cursor0"),
+        ("dnf", "sudo dnf install -y 'libxcb-cursor.so.0()(64bit)'"),
+    ],
+)
+def test_a_missing_library_gives_the_line_to_run(monkeypatch, tool, line):
+    monkeypatch.setattr(system, "_loads", lambda library: "cursor" not in library)
+    monkeypatch.setattr(system.shutil, "which", lambda name: name == tool)
+    monkeypatch.setenv("DISPLAY", ":0")
+    monkeypatch.setenv("QT_QPA_PLATFORM", "xcb")
+    assert line in system.problem(windowed=True)
+    assert system.problem(windowed=False) is None
