@@ -29,6 +29,7 @@ from nntool.language.values import (
     Value,
     blank,
     cell,
+    check_nesting,
     class_of,
     described,
     is_cell,
@@ -36,6 +37,8 @@ from nntool.language.values import (
     normalise,
     size_of,
     to_array,
+    to_characters,
+    to_logical,
     to_numbers,
 )
 
@@ -122,6 +125,8 @@ def _assign_contents(
     if place := element_place(current, subscripts):
         inner_private = private and held_only_by(current, place)
         inner = assign(current[place], rest, value, inner_private, f"{name}{{...}}")
+        if is_cell(value):
+            check_nesting([value])
         array = current if private else current.copy()
         array[place] = inner
         return array
@@ -148,7 +153,9 @@ def _common_type(current: Value, value: Value, name: str) -> tuple[Array, Array]
         return array, new
     if array.shape == (0, 0) or is_cell(new):
         return np.empty(array.shape, new.dtype), new
-    return to_numbers(array), to_numbers(new)
+    # The array keeps its class, and the new elements are converted to it.
+    convert = {"U": to_characters, "b": to_logical, "f": to_numbers}[array.dtype.kind]
+    return array, convert(new)
 
 
 def _grown(array: Array, shape: tuple[int, int], private: bool) -> Array:
@@ -209,6 +216,7 @@ def _assign_elements(
         extents = [new.size] * 2 if lone else list(new.shape)
     down, across = (positions(s, n).ravel("F") for s, n in zip(subscripts, extents, strict=True))
     block = len(down), len(across)
+    check_size(*block)
     if new.size != 1:
         if [n for n in new.shape if n != 1] != [n for n in block if n != 1] and (
             new.size or 0 not in block
@@ -225,6 +233,8 @@ def _assign_elements(
 
 
 def _delete(current: Value, subscripts: list[Value], name: str) -> Value:
+    if not subscripts:
+        raise ScriptError(f"{name}() = [] needs an index.")
     array = to_array(current)
     if len(subscripts) == 1:
         found = existing(subscripts[0], array, None, name)

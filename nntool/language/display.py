@@ -48,10 +48,10 @@ def _number_style(numbers: Matrix, style: Format) -> tuple[Callable[[float], str
         return "{:.0f}".format, 6 if largest < 1000 else 12, 0
     if style.notation == "g":
         return f"{{:.{15 if style.long else 5}g}}".format, 26 if style.long else 13, 0
-    fixed = 0.001 <= largest < (100 if style.long else 1000)
+    fixed = 0.001 < largest < (100 if style.long else 1000)
     if style.notation == "e" or (numbers.size == 1 and not fixed):
         return f"{{:.{decimals}e}}".format, 26 if style.long else 13, 0
-    exponent = 0 if fixed else max(-307, math.floor(math.log10(largest)) + (largest < 1))
+    exponent = 0 if fixed else max(-307, math.floor(math.log10(largest)) + (largest < 0.001))
     factor = 10.0**exponent
     return lambda x: f"{x / factor:.{decimals}f}", 20 if style.long else 10, exponent
 

@@ -26,7 +26,6 @@ from nntool.language.values import (
     is_true,
     normalise,
     shape_of,
-    to_numbers,
     to_text,
 )
 
@@ -93,6 +92,10 @@ def _first(values: list[Value], node: s.Expression) -> Value:
     )
 
 
+def _field_name(values: list[Value]) -> str:
+    return to_text(values[0] if len(values) == 1 else cell(values), "A field name")
+
+
 def _label(node: s.Expression) -> str:
     """How an error message may refer to an argument."""
     match node:
@@ -103,6 +106,11 @@ def _label(node: s.Expression) -> str:
         case s.Unary("'", s.Name(name)):
             return f"{name}'"
     return ""
+
+
+def spreads(node: s.Expression) -> bool:
+    """Whether it can stand for several values, as c{:} does."""
+    return isinstance(node, s.Access) and node.steps[-1].kind == "{"
 
 
 def mentions_end(args: Sequence[s.Expression]) -> bool:
@@ -143,7 +151,7 @@ class ExpressionCompiler:
                 return self._binary(node)
             case s.Range():
                 bounds = self.bounds(node)
-                return lambda scope: make_range(*bounds(scope))
+                return lambda scope: make_range(bounds(scope))
             case s.Rows():
                 return self._rows(node)
             case s.Handle():
@@ -212,25 +220,29 @@ class ExpressionCompiler:
 
         return lambda scope: decisive if truth(left(scope)) is decisive else truth(right(scope))
 
-    def bounds(self, node: s.Range) -> Callable[[Scope], tuple[float, float, float]]:
+    def condition(self, node: s.Expression) -> One:
+        """The test of an if or a while, where | and & stop early after a decisive scalar."""
+        if not (isinstance(node, s.Binary) and node.operator in ("|", "&")):
+            return self.one(node)
+        left, right = self.condition(node.left), self.condition(node.right)
+        general, decisive = BINARY[node.operator], node.operator == "|"
+
+        def test(scope: Scope) -> Value:
+            first = left(scope)
+            if type(first) in (bool, float) and is_true(first) is decisive:
+                return decisive
+            return general(first, right(scope))
+
+        return test
+
+    def bounds(self, node: s.Range) -> Callable[[Scope], list[Value]]:
         step = s.Constant(1.0) if node.step is None else node.step
-        parts = [self.one(part) for part in (node.start, step, node.stop)]
-
-        def evaluate(scope: Scope) -> tuple[float, float, float]:
-            values = [part(scope) for part in parts]
-            if set(map(type, values)) != {float}:
-                arrays = list(map(to_numbers, values))
-                if not all(array.size for array in arrays):
-                    return 1.0, 1.0, 0.0
-                values = [array.item(0) for array in arrays]
-            return values[0], values[1], values[2]
-
-        return evaluate
+        first, by, last = (self.one(part) for part in (node.start, step, node.stop))
+        return lambda scope: [first(scope), by(scope), last(scope)]
 
     def listed(self, nodes: Sequence[s.Expression]) -> Callable[[Scope], list[Value]]:
         """The values of a comma-separated list, where c{:} stands for all its elements."""
-        spreads = [isinstance(n, s.Access) and n.steps[-1].kind == "{" for n in nodes]
-        if any(spreads):
+        if any(map(spreads, nodes)):
             parts = [self.many(node) for node in nodes]
             return lambda scope: [value for part in parts for value in part(scope, 1)]
         singles = [self.one(node) for node in nodes]
@@ -276,14 +288,14 @@ class ExpressionCompiler:
         return make
 
     def arguments(self, step: s.Step) -> Arguments:
-        plain = self.listed(step.args)
         if not mentions_end(step.args):
+            plain = self.listed(step.args)
             return lambda scope, target: plain(scope)
         parts, stack = [self.many(arg) for arg in step.args], self.runtime.subscripted
 
         def evaluate(scope: Scope, target: Value) -> list[Value]:
             if target is None:
-                return plain(scope)
+                return [value for part in parts for value in part(scope, 1)]
             values: list[Value] = []
             for position, part in enumerate(parts):
                 stack.append((target, position, len(parts)))
@@ -303,7 +315,7 @@ class ExpressionCompiler:
             path: Path = []
             for kind, arguments, measured in compiled:
                 args = arguments(scope, _peek(holder.get(name, EMPTY), path) if measured else None)
-                path.append((kind, to_text(args[0], "A field name") if kind == "." else args))
+                path.append((kind, _field_name(args) if kind == "." else args))
             return path
 
         return evaluate
@@ -340,7 +352,7 @@ class ExpressionCompiler:
                 kind, arguments, labels = step
                 value = _first(values, node)
                 if kind == ".":
-                    key = to_text(arguments(scope, None)[0], "A field name")
+                    key = _field_name(arguments(scope, None))
                     values = [indexing.field(value, key, labels[0])]
                 elif kind == "{":
                     values = indexing.contents(value, arguments(scope, value), labels[0])

@@ -43,7 +43,11 @@ def positions(subscript: Value, extent: int) -> Positions:
         first = numbers[wrong][0]
         hint = " Counting starts at 1." if first == 0 else ""
         raise ScriptError(f"An index must be a positive whole number, not {first:g}.{hint}")
-    return np.minimum(numbers, 2.0 * MAX_ELEMENTS).astype(np.intp) - 1
+    if (largest := numbers.max(initial=0)) > MAX_ELEMENTS:
+        raise ScriptError(
+            f"The index {largest:g} is too large: an array has at most {MAX_ELEMENTS:,} elements."
+        )
+    return numbers.astype(np.intp) - 1
 
 
 def at_most_two(subscripts: list[Value]) -> list[Value]:

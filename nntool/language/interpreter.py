@@ -1,5 +1,6 @@
 """Running programs: the base workspace, and finding functions by name."""
 
+import os
 import sys
 from abc import abstractmethod
 from collections.abc import Mapping
@@ -83,7 +84,7 @@ class Interpreter(Runtime):
         for folder in [*reversed(self.other_folders), self.folder]:
             for path in folder / f"{name}.m", folder / f"{name}.M":
                 # Where the file system ignores letter case, Train.m must not answer to train.
-                if path.is_file() and name in self.files():
+                if os.path.isfile(path) and name in self.files():  # noqa: PTH113 (Path raises)
                     return path
         return None
 

@@ -12,7 +12,7 @@ KEYWORDS = frozenset(
     "persistent return switch try while".split()
 )
 NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
-NUMBER = re.compile(r"(?:[0-9]+(?:\.(?![*/\\^']|\.\.)[0-9]*)?|\.[0-9]+)(?:[eEdD][+-]?[0-9]+)?")
+NUMBER = re.compile(r"(?:[0-9]++(?:\.(?![*/\\^']|\.\.)[0-9]*)?|\.[0-9]+)(?:[eEdD][+-]?[0-9]+)?")
 
 # What word processors and PDF files put in place of plain characters, one for one.
 PLAIN = str.maketrans(
@@ -22,7 +22,7 @@ _BLANK = re.compile(r"[ \t]*")
 _PROMPT = re.compile(r"[ \t]*(?:>>|»)")
 _OPERATOR = re.compile(r"\.[*/\\^']|[=~!<>]=|&&|\|\||[-+*/\\^<>&|~!=:@.,;()\[\]{}']")
 _STARTS_VALUE = re.compile(r"[A-Za-z0-9(\[{@'\"]|\.[0-9]|[~!](?!=)|[-+](?![ \t])")
-_SPACED_OPERATOR = re.compile(r"(?:\.?[*/\\^]|[-+<>&|:]|[=~!<>]=|&&|\|\|)(?:\s|$)")
+_SPACED_OPERATOR = re.compile(r"(?:\.?[*/\\^]|[-+<>&|:]|[-+*/=~!<>]=|&&|\|\|)(?:\s|$)")
 _COMMAND_WORD = re.compile(r"(?:'(?:[^'\n]|'')*'|[^\s,;%'])+")
 _BLOCK_COMMENT = re.compile(r"^[ \t]*%([{}])[ \t]*$", re.MULTILINE)
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}

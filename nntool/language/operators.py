@@ -9,6 +9,7 @@ import numpy as np
 from nntool.engine.data import Matrix, check_size
 from nntool.engine.monitor import current_monitor
 from nntool.language.errors import ScriptError, unsupported
+from nntool.language.unparse import literal
 from nntool.language.values import (
     EMPTY,
     Array,
@@ -66,10 +67,14 @@ def _real_power(base: Matrix, exponent: Matrix) -> Matrix:
 
 def _as_string(value: Value) -> str:
     if isinstance(value, str):
-        return value
-    if type(value) is float:
-        return f"{value:.0f}" if value.is_integer() else f"{value:.5g}"
-    raise unsupported("Arrays of strings")
+        return str(value)
+    if type(value) is bool:
+        return literal(value)
+    if type(value) is not float:
+        raise unsupported("Arrays of strings")
+    if value.is_integer() or not math.isfinite(value):
+        return literal(value)
+    return f"{value:.{min(max(math.floor(math.log10(abs(value))) + 5, 5), 16)}g}"
 
 
 def _or_on_strings(numeric: Operator, on_text: Callable[[str, str], Value]) -> Operator:
@@ -91,7 +96,8 @@ def _multiply(left: Value, right: Value) -> Value:
     if a.size == 1 or b.size == 1:
         return normalise(a * b)
     if a.shape[1] != b.shape[0]:
-        way_out = "Use .* to multiply element by element." if a.shape == b.shape else "Transpose?"
+        same = a.shape == b.shape
+        way_out = "Use .* to multiply element by element." if same else "One may need transposing."
         raise ScriptError(
             f"Cannot multiply {size_of(left)} by {size_of(right)}: the columns of the first must "
             f"equal the rows of the second. {way_out}"
@@ -182,7 +188,7 @@ def _matrix_power(left: Value, right: Value) -> Value:
 
 
 BINARY: dict[str, Operator] = {
-    "+": _or_on_strings(elementwise("+", np.add), lambda a, b: String(a + b)),
+    "+": _or_on_strings(elementwise("+", np.add), lambda a, b: String(concatenate([a, b], 1))),
     "-": elementwise("-", np.subtract),
     "*": _multiply,
     "/": _right_divide,
@@ -227,13 +233,31 @@ def range_length(start: float, step: float, stop: float) -> float:
     return nearest + ((start + nearest * step - stop) * math.copysign(1, step) <= slack)
 
 
-def make_range(start: float, step: float, stop: float) -> Value:
+def range_bounds(values: list[Value]) -> tuple[float, float, float]:
+    """Start, step and stop as numbers. An array counts as its first element."""
+    if set(map(type, values)) != {float}:
+        arrays = list(map(to_numbers, values))
+        if not all(array.size for array in arrays):
+            return 1.0, 1.0, 0.0
+        values = [array.item(0) for array in arrays]
+    return values[0], values[1], values[2]
+
+
+def make_range(values: list[Value]) -> Value:
+    """start:step:stop, which gives characters if both ends are characters."""
+    numbers = _numeric_range(*range_bounds(values))
+    return normalise(to_characters(numbers)) if all(map(is_text, values[::2])) else numbers
+
+
+def _numeric_range(start: float, step: float, stop: float) -> Value:
     if math.isnan(start) or math.isnan(step) or math.isnan(stop):
         return math.nan
     length = range_length(start, step, stop)
     check_size(1, length)
-    values = start + np.arange(length) * step if length != 1 else np.array([start])
-    if length > 1 and abs(values[-1] - stop) <= 2 * EPSILON * max(abs(start), abs(stop)):
+    if length == 1:
+        return start
+    values = start + np.arange(length) * step
+    if length and abs(values[-1] - stop) <= 2 * EPSILON * max(abs(start), abs(stop)):
         values[-1] = stop
     return normalise(values.reshape(1, -1))
 
@@ -246,6 +270,7 @@ def concatenate(values: Sequence[Value], axis: int) -> Value:
     if len(values) <= 1:
         return values[0] if values else EMPTY
     if kinds == {str} and axis == 1:
+        check_size(1, sum(map(len, values)))
         return "".join(values)
     if any(map(is_cell, values)):
         parts = [v if is_cell(v) else cell([v]) for v in values if is_cell(v) or not is_empty(v)]

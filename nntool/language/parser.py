@@ -89,6 +89,11 @@ class _Parser:
             body += self.body()
             if self.token.kind == "eof":
                 return s.Program(tuple(body), tuple(functions))
+            if self.token.kind == "end" and len(functions) > 1:
+                raise self.error(
+                    "This 'end' belongs to no open block. Nested functions are not supported: "
+                    "put each function after the one before."
+                )
             if self.token.kind != "function":
                 raise self.error(f"This {self.shown()} belongs to no open block. Remove it.")
             functions.append(self.definition())

@@ -12,9 +12,9 @@ from nntool.language import syntax as s
 from nntool.language.assignment import DELETE, assign, held_only_by
 from nntool.language.display import display
 from nntool.language.errors import Interrupted, Place, ScriptError
-from nntool.language.expressions import ExpressionCompiler, bind, enter
+from nntool.language.expressions import ExpressionCompiler, bind, enter, spreads
 from nntool.language.indexing import element_place
-from nntool.language.operators import make_range, range_length
+from nntool.language.operators import make_range, range_bounds, range_length
 from nntool.language.runtime import Call, Function, Runtime
 from nntool.language.unparse import unparse
 from nntool.language.values import (
@@ -156,8 +156,8 @@ class Unit:
 
     def _assign(self, node: s.Assign) -> Action:
         first, stores = node.targets[0], [self._store(target) for target in node.targets]
-        lone = len(stores) == 1
-        if lone and isinstance(first, s.Name) and not node.shown:
+        quick = len(stores) == 1 and not node.shown and not spreads(node.value)
+        if quick and isinstance(first, s.Name):
             name, value = first.name, self.expressions.one(node.value)
             if name not in self.runtime.shared:
 
@@ -166,8 +166,8 @@ class Unit:
 
                 return set_variable
         in_parentheses = isinstance(first, s.Access) and first.steps[-1].kind == "("
-        deletes = in_parentheses and isinstance(node.value, s.Rows) and node.value == ("[", ())
-        if lone and not node.shown:
+        deletes = in_parentheses and len(stores) == 1 and _is_empty_literal(node.value)
+        if quick:
             store = stores[0][1]
             single = (lambda scope: DELETE) if deletes else self.expressions.one(node.value)
             return lambda scope: store(scope, single(scope))
@@ -188,7 +188,8 @@ class Unit:
         return run
 
     def _if(self, node: s.If) -> Action:
-        branches = [(self.expressions.one(test), self.block(body)) for test, body in node.branches]
+        condition = self.expressions.condition
+        branches = [(condition(test), self.block(body)) for test, body in node.branches]
         otherwise = self.block(node.otherwise) if node.otherwise else None
 
         def run(scope: Scope) -> str | None:
@@ -224,9 +225,11 @@ class Unit:
         bounds = self.expressions.bounds(node)
 
         def values(scope: Scope) -> Iterable[Value]:
-            start, step, stop = bounds(scope)
-            if not (start.is_integer() and step.is_integer()) or math.isnan(stop):
-                return _columns(make_range(start, step, stop))
+            given = bounds(scope)
+            start, step, stop = range_bounds(given)
+            whole = start.is_integer() and step.is_integer() and type(given[0]) is float
+            if not whole or math.isnan(stop):
+                return _columns(make_range(given))
             length = int(min(range_length(start, step, stop), 2**53))
             return itertools.islice(itertools.count(start, step), length)
 
@@ -246,7 +249,7 @@ class Unit:
         return run
 
     def _while(self, node: s.While) -> Action:
-        test, body = self.expressions.one(node.condition), self.block(node.body)
+        test, body = self.expressions.condition(node.condition), self.block(node.body)
 
         def run(scope: Scope) -> str | None:
             while (truth := test(scope)) is True or (truth is not False and is_true(truth)):
@@ -268,6 +271,12 @@ class Unit:
             return handler(scope)
 
         return run
+
+
+def _is_empty_literal(node: s.Expression) -> bool:
+    if isinstance(node, s.Constant):
+        return type(node.value) is str and not node.value
+    return isinstance(node, s.Rows) and node == ("[", ())
 
 
 def _columns(value: Value) -> Iterable[Value]:

@@ -5,6 +5,7 @@ a 2-D array of float64, bool or characters. A cell array is a 2-D array of objec
 a `dict`. Code may change an array or a dict only while nothing else refers to it.
 """
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, TypeAlias, TypeGuard
@@ -18,6 +19,7 @@ Value: TypeAlias = Any
 Array: TypeAlias = NDArray[Any]
 Scope: TypeAlias = dict[str, Value]
 
+MAX_CELL_DEPTH = 256
 CHAR = np.dtype("<U1")
 EMPTY: Array = np.empty((0, 0))
 EMPTY.flags.writeable = False
@@ -81,8 +83,21 @@ def is_empty(value: Value) -> bool:
     return 0 in shape_of(value)
 
 
+def check_nesting(items: Sequence[Value]) -> None:
+    """Refuse to put these in a cell if it would nest too deeply for numpy to free it."""
+    for _ in range(MAX_CELL_DEPTH):
+        inner = {id(item): item for item in items if is_cell(item)}
+        if not inner:
+            return
+        items = [item for array in inner.values() for item in array.flat]
+    raise ScriptError(
+        f"Cell arrays nest more than {MAX_CELL_DEPTH} deep. To add to a list, write c{{end+1}} = x."
+    )
+
+
 def cell(items: Sequence[Value], shape: tuple[int, int] | None = None) -> Array:
     """A cell array of `items`, which fill it column by column. One row unless `shape` is given."""
+    check_nesting(items)
     flat = np.fromiter(items, dtype=object, count=len(items))
     return flat.reshape(shape or (1, len(items)), order="F")
 
@@ -119,6 +134,11 @@ def to_array(value: Value) -> Array:
         return value
     if type(value) in (float, bool):
         return np.array(value, ndmin=2)
+    if isinstance(value, String):
+        raise ScriptError(
+            f'Expected a matrix, but got the string "{value}". Leave the quotes out of a number, '
+            "and put characters in single quotes."
+        )
     if isinstance(value, str):
         codes = np.frombuffer(value.encode("utf-32-le", "surrogatepass"), CHAR)
         return codes.reshape(min(1, len(value)), len(value))
@@ -136,14 +156,12 @@ def to_numbers(value: Value) -> NDArray[np.float64]:
             f"Expected numbers, but got {described(value)}. "
             "Take one element with {}, or join them all with cell2mat."
         )
-    if isinstance(value, String):
-        raise ScriptError(f'Expected numbers, but got the text "{value}". Leave the quotes out.')
     return (array.view("<u4") if kind == "U" else array).astype(np.float64)
 
 
 def to_characters(value: Value) -> Array:
     if is_text(value):
-        return to_array(value)
+        return to_array(str(value) if isinstance(value, String) else value)
     codes = to_numbers(value)
     if not ((codes >= 0) & (codes < 0x110000)).all():
         raise ScriptError("These numbers are no character codes. Turn them into text with num2str.")
@@ -236,10 +254,15 @@ def to_logical(value: Value) -> NDArray[np.bool_]:
 
 def byte_count(value: Value) -> int:
     """The size of a value's elements, as `whos` counts it."""
-    if isinstance(value, Object):
-        return value.nbytes
-    if isinstance(value, dict) or is_cell(value):
-        return sum(map(byte_count, value.values() if isinstance(value, dict) else value.flat))
-    if isinstance(value, FunctionHandle):
-        return 0
-    return to_array(value).size * {"double": 8, "logical": 1}.get(class_of(value), 2)
+    total, waiting = 0, [value]
+    while waiting:  # not recursive, since structs may nest deeper than the stack allows
+        item = waiting.pop()
+        if isinstance(item, Object):
+            total += item.nbytes
+        elif isinstance(item, dict) or is_cell(item):
+            waiting.extend(item.values() if isinstance(item, dict) else item.flat)
+        elif isinstance(item, str):
+            total += 2 * len(item)
+        elif not isinstance(item, FunctionHandle):
+            total += math.prod(shape_of(item)) * {"double": 8, "logical": 1}.get(class_of(item), 2)
+    return total
