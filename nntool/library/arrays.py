@@ -13,6 +13,7 @@ from nntool.language.values import (
     Array,
     Value,
     is_empty,
+    is_numeric,
     is_text,
     shape_of,
     size_of,
@@ -20,6 +21,7 @@ from nntool.language.values import (
     to_logical,
     to_numbers,
     to_scalar,
+    to_text,
     to_whole,
 )
 from nntool.library.registry import Context, Topic
@@ -32,6 +34,8 @@ def requested_shape(sizes: Sequence[Value]) -> tuple[int, int]:
     if any(map(is_text, sizes)):
         raise ScriptError("Give the size in numbers only. All numbers here are of class double.")
     flat = [n for size in sizes for n in to_numbers(size).ravel().tolist()]
+    if len(sizes) > 1 and any(shape_of(size) != (1, 1) for size in sizes):
+        raise ScriptError("Give the size as rows,columns or as one list, [rows columns].")
     sides = [max(0, to_whole(n, "A size")) for n in flat] or [0 if sizes else 1]
     if any(side != 1 for side in sides[2:]):
         raise unsupported("Arrays of more than two dimensions")
@@ -47,6 +51,11 @@ def chosen_axis(array: Array, dim: Value = None) -> int:
     if to_whole(dim, "The dimension") not in (1, 2):
         raise ScriptError("The dimension must be 1 (down the columns) or 2 (along the rows).")
     return int(dim) - 1
+
+
+def numbers_or_truths(value: Value) -> Array:
+    """Like `to_numbers`, for a command whose result stays logical."""
+    return to_array(value) if is_numeric(value) else to_numbers(value)
 
 
 def oriented_like(values: Array, model: Array) -> Array:
@@ -105,6 +114,10 @@ def repmat(A: Value, first: Value, *more: Value) -> Value:
 def reshape(A: Value, first: Value, *more: Value) -> Value:
     """The same elements, column by column, in another size. [] works one side out."""
     array, sizes = to_array(A), [first, *more]
+    given = [n for size in sizes for n in to_numbers(size).ravel().tolist()]
+    unknown = sum(map(is_empty, sizes))
+    if len(given) + unknown < 2 or unknown > 1 or any(n < 0 for n in given):
+        raise ScriptError("reshape needs the rows and the columns. One of them may be [].")
     known = math.prod(requested_shape([1.0 if is_empty(n) else n for n in sizes]))
     shape = requested_shape(
         [float(array.size // max(1, known)) if is_empty(n) else n for n in sizes]
@@ -150,7 +163,7 @@ command("C = vertcat(A,B,...)", "vertcat(1,2)", "The same as [A; B].")(
 @command("D = diag(v)", "diag([1 2])")
 def diag(v: Value) -> Value:
     """A matrix with a vector on its diagonal, or the diagonal of a matrix."""
-    array = to_numbers(v)
+    array = numbers_or_truths(v)
     if 1 not in array.shape:
         return array.diagonal()[:, None].copy() if array.size else array
     check_size(array.size, array.size)
@@ -160,12 +173,14 @@ def diag(v: Value) -> Value:
 @command("k = find(x,n)", "find([0 3 0 4])")
 def find(ctx: Context, x: Value, n: Value = None, direction: Value = "first") -> Value:
     """The places of the elements that are not zero. [row,column] = find(x) gives both."""
-    array = to_array(x)
-    flat = (array if array.dtype.kind == "b" else to_numbers(x)).ravel("F")
+    array = numbers_or_truths(x)
+    flat = array.ravel("F")
     found = np.flatnonzero(flat)
     if n is not None:
-        most = max(0, to_whole(n, "The number to find"))
-        found = found[max(0, len(found) - most) :] if str(direction) == "last" else found[:most]
+        most, end = to_whole(n, "The number to find"), to_text(direction, "The direction")
+        if most < 1 or end not in ("first", "last"):
+            raise ScriptError("Call find(x,n,'first') or find(x,n,'last'), with n of 1 or more.")
+        found = found[max(0, len(found) - most) :] if end == "last" else found[:most]
     columns, rows = np.divmod(found, max(1, len(array)))
     results = (found + 1,) if ctx.nargout <= 1 else (rows + 1, columns + 1, flat[found])
     if array.shape in ((0, 0), (1, 1)):

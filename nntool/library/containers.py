@@ -45,6 +45,8 @@ def cell2mat(c: Value) -> Value:
     """Join the matrices in a cell array into one."""
     if not is_cell(c):
         raise ScriptError(f"cell2mat needs a cell array, but this is {described(c)} already.")
+    if len({class_of(item) for item in c.flat}) > 1:
+        raise ScriptError("cell2mat needs contents of one class, such as all numbers or all text.")
     return concatenate([concatenate(row, 1) for row in c.tolist()], 0)
 
 
@@ -83,9 +85,11 @@ def fieldnames(s: Value) -> Array:
 
 
 @command("t = isfield(s,name)", "isfield(struct('w',1),'w')")
-def isfield(s: Value, name: Value) -> bool:
-    """Whether a struct has this field."""
-    return isinstance(s, dict) and to_text(name, "The field name") in s
+def isfield(s: Value, name: Value) -> Value:
+    """Whether a struct has this field. With a cell array of names, one answer per name."""
+    names = name if is_cell(name) else cell([name])
+    found = [isinstance(s, dict) and isinstance(each, str) and each in s for each in names.flat]
+    return np.array(found, bool).reshape(names.shape)
 
 
 @command("value = getfield(s,name)", "getfield(struct('w',1),'w')")
@@ -119,7 +123,10 @@ def same(a: Value, b: Value) -> bool:
     if isinstance(a, str) and isinstance(b, str):
         return a == b
     if all(is_numeric(value) or is_text(value) for value in (a, b)):
-        return np.array_equal(to_numbers(to_array(a)), to_numbers(to_array(b)))
+        first, second = (to_numbers(str(v) if isinstance(v, str) else v) for v in (a, b))
+        return np.array_equal(first, second)
+    if isinstance(a, FunctionHandle) and isinstance(b, FunctionHandle) and "(" not in a.text:
+        return a.text == b.text
     return a is b
 
 

@@ -1,6 +1,7 @@
 """The workspace, the command window, time and errors."""
 
 import math
+import os
 import re
 import time
 from collections.abc import Iterable, Sequence
@@ -12,6 +13,7 @@ from nntool.language.values import (
     Value,
     byte_count,
     class_of,
+    is_empty,
     shape_of,
     size_of,
     to_scalar,
@@ -62,6 +64,8 @@ def clear(ctx: Context, *patterns: Value) -> None:
     words = [to_text(pattern, "A name") for pattern in patterns]
     split = words.index("-except") if "-except" in words else len(words)
     named = [w for w in words[:split] if w not in ("all", "-all", "variables", "classes")]
+    if option := next((word for word in named if word.startswith("-")), None):
+        raise ScriptError(f"clear {option} is not supported. Give names, or a pattern: net*.")
     kept = matching(ctx.scope, words[split + 1 :]) if words[split + 1 :] else []
     for name in set(matching(ctx.scope, named)) - set(kept):
         del ctx.scope[name]
@@ -69,13 +73,18 @@ def clear(ctx: Context, *patterns: Value) -> None:
 
 @command("code = exist(name)", "exist('newlin')")
 def exist(ctx: Context, name: Value, kind: Value = "") -> float:
-    """1 for a variable, 2 for a file, 5 for a built-in command, else 0."""
+    """1 for a variable, 2 for a file, 5 for a built-in command, 7 for a folder, else 0."""
     session, text, only = ctx.session, to_text(name, "The name"), to_text(kind, "The kind")
     if text in ctx.scope and only in ("", "var"):
         return 1
-    if only in ("", "file") and ((session.folder / text).is_file() or text in session.files()):
+    path = session.folder / text
+    # Unlike Path's methods, these say no to a name that is too long for the file system.
+    is_file, is_folder = os.path.isfile(path), os.path.isdir(path)  # noqa: PTH112, PTH113
+    if only in ("", "file") and (is_file or text in session.files()):
         return 2
-    return 5 if only != "var" and text in ctx.session.builtins else 0
+    if only in ("", "file", "builtin") and text in session.builtins:
+        return 5
+    return 7 if only in ("", "file", "dir") and text and is_folder else 0
 
 
 @command("clc", "clc")
@@ -142,7 +151,8 @@ def _message(first: Value, args: tuple[Value, ...]) -> tuple[str, str]:
 @command("error(format,x,...)", "try, error('bad %d',1), catch e, disp(e.message), end")
 def error(first: Value, *args: Value) -> None:
     """Stop with a message."""
-    raise ScriptError(*_message(first, args))
+    if args or not is_empty(first):
+        raise ScriptError(*_message(first, args))
 
 
 @command("warning(format,x,...)", "warning('check the data')")

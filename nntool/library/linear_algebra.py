@@ -21,6 +21,13 @@ def _square(A: Value, name: str) -> Matrix:
     return matrix
 
 
+def _finite(A: Value, name: str) -> Matrix:
+    matrix = to_numbers(A)
+    if not np.isfinite(matrix).all():
+        raise ScriptError(f"{name} cannot take NaN or Inf. Find them with isfinite.")
+    return matrix
+
+
 def _paired(x: Value, y: Value, name: str) -> tuple[Matrix, Matrix]:
     first, second = to_numbers(x).ravel("F"), to_numbers(y).ravel("F")
     if first.size != second.size:
@@ -38,7 +45,7 @@ def inv(A: Value) -> Value:
 @command("B = pinv(A)", "pinv([1 2 3])")
 def pinv(A: Value) -> Value:
     """The pseudoinverse, which gives least-squares answers of least norm."""
-    matrix = to_numbers(A)
+    matrix = _finite(A, "pinv")
     return np.linalg.pinv(matrix, max(matrix.shape) * EPSILON)
 
 
@@ -49,17 +56,19 @@ command("t = trace(A)", "trace(eye(3))", "The sum of the diagonal.")(
     lambda A: np.trace(_square(A, "trace"))
 )
 command("r = rank(A)", "rank([1 2; 2 4])", "The number of independent rows.")(
-    lambda A: np.linalg.matrix_rank(to_numbers(A)) if to_numbers(A).size else 0
+    lambda A: np.linalg.matrix_rank(_finite(A, "rank")) if to_numbers(A).size else 0
 )
 
 
 @command("[V,D] = eig(A)", "eig([2 1; 1 2])")
 def eig(ctx: Context, A: Value) -> Value:
     """The eigenvalues; or the eigenvectors, and the eigenvalues on a diagonal."""
-    matrix = _square(A, "eig")
+    matrix = _square(_finite(A, "eig"), "eig")
     symmetric = np.array_equal(matrix, matrix.T)
     values, vectors = np.linalg.eigh(matrix) if symmetric else np.linalg.eig(matrix)
-    return values[:, None] if ctx.nargout <= 1 else (vectors, np.diag(values))
+    if ctx.nargout > 1:
+        return vectors, np.diag(values)
+    return values[:, None] if values.size else matrix
 
 
 @command("n = norm(x,p)", "norm([3 4])")
@@ -69,20 +78,27 @@ def norm(x: Value, p: Value = 2.0) -> Value:
     if array.size == 0:
         return 0.0
     if isinstance(p, str) and p == "fro":
-        return np.linalg.norm(array)
+        array, p = array.reshape(1, -1), 2.0
     order = math.inf if isinstance(p, str) and p.lower() == "inf" else to_scalar(p, "p")
     if 1 not in array.shape and order not in (1, 2, math.inf):
         raise ScriptError("The norm of a matrix takes p = 1, 2, Inf or 'fro'.")
-    return np.linalg.norm(array.ravel() if 1 in array.shape else array, order)
+    largest = float(np.abs(array).max())
+    if math.isnan(largest) or (largest == math.inf and order > 0):
+        return largest
+    # A power of two scales without rounding, and keeps the squares from overflowing.
+    scale = 2.0 ** (math.frexp(largest)[1] - 1) if order else 1.0
+    return scale * np.linalg.norm((array.ravel() if 1 in array.shape else array) / scale, order)
 
 
 @command("s = dot(x,y)", "dot([1 2],[3 4])")
 def dot(x: Value, y: Value) -> Value:
     """The scalar product of two vectors, or of matching columns."""
     a, b = to_numbers(x), to_numbers(y)
-    if 1 not in a.shape and a.shape == b.shape:
-        return (a * b).sum(axis=0)
-    return np.dot(*_paired(x, y, "dot"))
+    if 1 in a.shape and 1 in b.shape:
+        return np.dot(*_paired(x, y, "dot"))
+    if a.shape != b.shape:
+        raise ScriptError(f"dot needs matrices of one size, not {size_of(x)} and {size_of(y)}.")
+    return (a * b).sum(axis=0)
 
 
 @command("p = polyfit(x,y,degree)", "polyfit([1 2 3],[2 4.1 5.9],1)")

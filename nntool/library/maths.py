@@ -9,16 +9,22 @@ import numpy as np
 from nntool.engine.data import Matrix
 from nntool.language.errors import ScriptError
 from nntool.language.operators import EPSILON, elementwise
-from nntool.language.values import Value, to_logical, to_numbers, to_whole
+from nntool.language.values import Value, is_text, to_logical, to_numbers, to_whole
 from nntool.library.registry import Topic
 
 command = Topic("Mathematics")
 
 command("x = pi", "pi", "The circle's ratio, 3.14159...")(lambda: math.pi)
 command("x = realmax", "realmax", "The largest finite number.")(lambda: np.finfo(float).max)
-command("d = eps(x)", "eps", "The gap from x, or from 1, to the next larger number.")(
-    lambda x=1.0: np.spacing(np.abs(to_numbers(x)))
-)
+
+
+@command("d = eps(x)", "eps")
+def eps(x: Value = 1.0) -> Value:
+    """The gap from x, or from 1, to the next larger number."""
+    if is_text(x):
+        raise ScriptError("eps takes numbers only. All numbers here are of class double.")
+    size = np.abs(to_numbers(x))
+    return np.spacing(np.where(size == np.finfo(float).max, np.nextafter(size, 0), size))
 
 
 def _each(
@@ -67,9 +73,11 @@ _each("isfinite", np.isfinite, "Which elements are neither NaN nor infinite.")
 def round_(x: Value, decimals: Value = 0.0) -> Value:
     """Round to the nearest whole number, or to some decimals. Halves go away from zero."""
     scale = 10.0 ** min(300, max(-300, to_whole(decimals, "The number of decimals")))
-    scaled = to_numbers(x) * scale
+    numbers = to_numbers(x)
+    scaled = numbers * scale
     whole = np.trunc(scaled)
-    return (whole + np.sign(scaled) * (np.abs(scaled - whole) >= 0.5)) / scale
+    rounded = (whole + np.sign(scaled) * (np.abs(scaled - whole) >= 0.5)) / scale
+    return np.where(np.abs(scaled) < 2**52, rounded, numbers)
 
 
 def _remainder(function: Callable[[Matrix, Matrix], Any], by_zero: Callable[[Matrix], Any]) -> Any:

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 
 from nntool.language.errors import ScriptError
 from nntool.language.unparse import number_text
-from nntool.language.values import Value, is_empty, items_of, to_numbers
+from nntool.language.values import String, Value, is_empty, items_of, to_numbers
 
 MAX_FIELD_WIDTH = 10_000
 _ESCAPE = re.compile(r"\\(x[0-9A-Fa-f]{1,2}|[0-7]{1,3}|.)", re.DOTALL)
 _ESCAPES = dict(zip("abfnrtv\\", "\a\b\f\n\r\t\v\\", strict=True))
-_FIELD = re.compile(r"%%|%([-+ 0#]*)([0-9]+|\*)?(?:\.([0-9]*|\*))?l?([diuoxXfeEgGcs])")
+_FIELD = re.compile(r"%%|%([-+ 0#]*+)([0-9]+|\*)?(?:\.(\*|[0-9]*))?l?([diuoxXfeEgGcs])?")
 
 
 def _escaped(match: re.Match[str]) -> str:
@@ -28,7 +28,10 @@ def _number(value: float, flags: str, width: str, precision: str, kind: str) -> 
         return f"%{'-' * ('-' in flags)}{width}s" % (sign + number_text(value))
     if kind in "cs" and value.is_integer() and 0 <= value < 0x110000:
         return f"%{flags}{width}s" % chr(int(value))
-    if kind in "diuoxX" and value.is_integer() and abs(value) < 2**63:
+    least = -(2**63) if kind in "di" else 0
+    if kind in "diuoxX" and value.is_integer() and least <= value < 2**63:
+        if kind == "o" and "#" in flags:
+            return f"%{flags}{width}s" % f"{int(value):#o}".replace("0o", "0")
         return f"%{flags}{width}{precision}{kind}" % int(value)
     return f"%{flags}{width}{precision}{kind if kind in 'feEgG' else 'e'}" % value
 
@@ -38,18 +41,24 @@ def _field(match: re.Match[str], queue: deque[Value]) -> str:
     sizes = []
     for part in match[2], match[3]:
         given = queue.popleft() if part == "*" and queue else part
-        size = given if type(given) is float else int(given) if str(given).isdecimal() else 0
+        size = float(given) if type(given) is float or str(given).isdecimal() else 0
         if not abs(size) <= MAX_FIELD_WIDTH:
             raise ScriptError(f"A field in a format can be {MAX_FIELD_WIDTH:,} wide at most.")
         sizes.append("" if part is None else str(int(size)))
     width, precision = sizes[0], sizes[1] and f".{sizes[1].lstrip('-')}"
     item = queue.popleft() if queue else ""
-    if isinstance(item, str):
-        if kind == "s" or not item:
-            return f"%{flags}{width}{precision}s" % item
-        queue.extendleft(float(ord(char)) for char in reversed(item))
-        item = queue.popleft()
-    return _number(item, flags, width, precision, kind)
+    if isinstance(item, float):
+        return _number(item, flags, width, precision, kind)
+    if kind == "s" or not item:
+        return f"%{flags}{width}{precision}s" % "".join(item)
+    if isinstance(item, String):
+        raise ScriptError(f'%{kind} cannot print the string "{item}". Use %s.')
+    # Any other field takes one character, and leaves the rest for the next.
+    rest = item if isinstance(item, deque) else deque(item)
+    code = float(ord(rest.popleft()))
+    if rest:
+        queue.appendleft(rest)
+    return _number(code, flags, width, precision, kind)
 
 
 def sprintf(template: str, args: Sequence[Value]) -> str:
@@ -62,6 +71,11 @@ def sprintf(template: str, args: Sequence[Value]) -> str:
             queue.extend(items_of(to_numbers(arg)))
     template = _ESCAPE.sub(_escaped, template)
     fields, pieces = list(_FIELD.finditer(template)), []
+    if odd := next((m for m in fields if m[0] != "%%" and not m[4]), None):
+        raise ScriptError(
+            f"'{template[odd.start() : odd.end() + 1].strip()}' is not a field of a format. "
+            "Use %d, %f, %e, %g or %s, and %% for a percent sign."
+        )
     while True:
         at, waiting = 0, len(queue)
         for match in fields:

@@ -55,6 +55,8 @@ def randi(ctx: Context, most: Value, *sizes: Value) -> Value:
     ends = [to_whole(end, "A limit") for end in [1.0, *to_numbers(most).ravel().tolist()]]
     if len(ends) not in (2, 3) or ends[-2] > ends[-1]:
         raise ScriptError("randi needs a largest value of 1 or more, or [least most].")
+    if max(map(abs, ends)) > 2**53:
+        raise ScriptError("The limits of randi must lie between -2^53 and 2^53.")
     return ends[-2] + np.floor(_uniform(ctx, sizes) * (ends[-1] - ends[-2] + 1))
 
 

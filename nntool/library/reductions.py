@@ -11,6 +11,8 @@ from nntool.language.operators import elementwise
 from nntool.language.values import (
     Array,
     Value,
+    class_of,
+    is_cell,
     is_empty,
     is_text,
     to_array,
@@ -19,7 +21,7 @@ from nntool.language.values import (
     to_text,
     to_whole,
 )
-from nntool.library.arrays import chosen_axis, oriented_like
+from nntool.library.arrays import chosen_axis, numbers_or_truths, oriented_like
 from nntool.library.registry import Context, Topic
 
 command = Topic("Sums and statistics")
@@ -53,10 +55,19 @@ _reduction(
     lambda x, axis: np.median(x, axis) if x.size else _mean(x, axis),
     "The middle value of each column.",
 )
-_reduction("cumsum", np.cumsum, "Running sums down each column.")
-_reduction("cumprod", np.cumprod, "Running products down each column.")
 _reduction("any", lambda x, axis: (np.abs(x) > 0).any(axis), "Whether any element is true.")
 _reduction("all", lambda x, axis: (x != 0).all(axis), "Whether every element is true.")
+
+
+def _running(name: str, function: Callable[[Matrix, int], Any], summary: str) -> None:
+    @command(f"y = {name}(x,dim)", f"{name}([1 2; 3 4])", f"{summary} dim is 1 or 2.")
+    def accumulate(x: Value, dim: Value = None) -> Value:
+        numbers = to_numbers(x)
+        return function(numbers, chosen_axis(numbers, dim))
+
+
+_running("cumsum", np.cumsum, "Running sums down each column.")
+_running("cumprod", np.cumprod, "Running products down each column.")
 
 
 @command("v = var(x,by_n,dim)", "var([1 2 4])")
@@ -90,9 +101,10 @@ def _extreme(name: str, function: np.ufunc, word: str) -> None:
         if numbers.shape[axis] == 0:
             return to_numbers(x), to_numbers(x)
         best = function.reduce(numbers, axis, keepdims=True)
-        return (
-            (best, (numbers == best).argmax(axis, keepdims=True) + 1) if ctx.nargout > 1 else best
-        )
+        result = best.astype(bool) if class_of(x) == "logical" else best
+        if ctx.nargout <= 1:
+            return result
+        return result, (numbers == best).argmax(axis, keepdims=True) + 1
 
 
 _extreme("max", np.fmax, "largest")
@@ -103,14 +115,22 @@ _extreme("min", np.fmin, "smallest")
 def diff(x: Value, order: Value = 1.0, dim: Value = None) -> Value:
     """Differences between neighbours."""
     numbers, times = to_numbers(x), 1 if is_empty(order) else to_whole(order, "The order")
-    if numbers.size == 1:
-        return np.empty((0, 0))
+    if times < 1:
+        raise ScriptError("The order of diff must be 1 or more.")
     axis = chosen_axis(numbers, dim)
-    return np.diff(numbers, min(max(times, 0), numbers.shape[axis]), axis)
+    if dim is not None:
+        return np.diff(numbers, min(times, numbers.shape[axis]), axis)
+    for _ in range(min(times, sum(numbers.shape))):
+        if numbers.size == 1:
+            return np.empty((0, 0))
+        numbers = np.diff(numbers, 1, chosen_axis(numbers))
+    return numbers
 
 
 def _sortable(x: Value) -> Array:
-    return to_array(x) if is_text(x) else to_numbers(x)
+    if is_cell(x):
+        raise ScriptError("Cell arrays cannot be sorted here. Join numbers with cell2mat first.")
+    return to_array(x) if is_text(x) else numbers_or_truths(x)
 
 
 @command("[y,order] = sort(x,dim,'descend')", "sort([3 1 2],'descend')")

@@ -1,16 +1,20 @@
 """Printing, and making text from numbers."""
 
 import math
+import re
 import textwrap
+from collections.abc import Callable
 
 import numpy as np
 
 from nntool.language import display
-from nntool.language.errors import ScriptError
+from nntool.language.errors import ScriptError, unsupported
+from nntool.language.lexer import NUMBER
 from nntool.language.operators import concatenate
 from nntool.language.values import (
     String,
     Value,
+    cell,
     is_cell,
     is_text,
     text_rows,
@@ -24,6 +28,8 @@ from nntool.library import printf
 from nntool.library.registry import Context, Topic
 
 command = Topic("Text")
+_REAL = re.compile(rf"[-+]?(?:{NUMBER.pattern}|inf)")
+_COMPLEX = re.compile(rf"(?:{_REAL.pattern} *(?=[-+]))?[-+]? *(?:{NUMBER.pattern})?[ij]")
 
 
 @command("disp(x)", "disp([1 2 3])")
@@ -77,7 +83,7 @@ def num2str(x: Value, digits: Value = None) -> Value:
     if is_text(digits):
         template = to_text(digits, "The format")
     elif digits is None and (finite == np.floor(finite)).all() and largest < 1e15:
-        template = f"%{max(before + negative, 3 * (finite.size < numbers.size)) + 2}d"
+        template = f"%{max(before, 3 * (finite.size < numbers.size)) + 2}d"
     else:
         shown = min(max(before + 4, 5), 16) if digits is None else to_whole(digits, "digits")
         template = f"%{max(shown, 1) + 7 + negative}.{max(shown, 1)}g"
@@ -88,8 +94,10 @@ def num2str(x: Value, digits: Value = None) -> Value:
 @command("text = mat2str(A,digits)", "mat2str([1 2; 3 4])")
 def mat2str(A: Value, digits: Value = 15.0) -> str:
     """A matrix as the text that would create it."""
-    if isinstance(A, str):
-        return "'" + A.replace("'", "''") + "'"
+    if is_text(A):
+        quote = '"' if isinstance(A, String) else "'"
+        rows = [quote + row.replace(quote, quote * 2) + quote for row in text_rows(A)]
+        return rows[0] if len(rows) == 1 else f"[{';'.join(rows)}]"
     numbers, template = to_numbers(A), f"%.{max(1, to_whole(digits, 'digits'))}g"
     if numbers.size == 0:
         return f"zeros({numbers.shape[0]},{numbers.shape[1]})"
@@ -101,15 +109,19 @@ def mat2str(A: Value, digits: Value = 15.0) -> str:
     return body if numbers.size == 1 else f"[{body}]"
 
 
+def _spelled(text: Value) -> float:
+    plain = text.replace(",", "").strip().lower() if isinstance(text, str) else ""
+    if _COMPLEX.fullmatch(plain):
+        raise unsupported("Complex numbers")
+    return float(plain.replace("d", "e")) if _REAL.fullmatch(plain) else math.nan
+
+
 @command("x = str2double(text)", "str2double('1.5')")
 def str2double(text: Value) -> Value:
     """The number that a text spells, or NaN."""
     if is_cell(text):
-        return np.array([str2double(item) for item in text.flat]).reshape(text.shape)
-    try:
-        return float(text.replace(",", "").replace("_", "?")) if isinstance(text, str) else math.nan
-    except ValueError:
-        return math.nan
+        return np.array([_spelled(item) for item in text.flat]).reshape(text.shape)
+    return _spelled(text)
 
 
 @command("text = char(x,...)", "char([72 105])")
@@ -128,20 +140,27 @@ def strcat(*parts: Value) -> str:
     return "".join(to_text(part, "Each part").rstrip(" \t\n") for part in parts)
 
 
+def _same_text(a: Value, b: Value) -> bool:
+    return is_text(a) and is_text(b) and text_rows(a) == text_rows(b)
+
+
 @command("t = strcmp(a,b)", "strcmp('mse','mse')")
 def strcmp(a: Value, b: Value) -> Value:
     """Whether two texts are the same. With a cell array, one answer per cell."""
     if is_cell(a) or is_cell(b):
-        left, right = (v if is_cell(v) else np.array([[v]], object) for v in (a, b))
+        left, right = (v if is_cell(v) else cell([v]) for v in (a, b))
         if 1 not in (left.size, right.size) and left.shape != right.shape:
             raise ScriptError("strcmp needs cell arrays of the same size.")
-        return np.frompyfunc(strcmp, 2, 1)(left, right).astype(bool)
-    return is_text(a) and is_text(b) and text_rows(a) == text_rows(b)
+        return np.asarray(np.frompyfunc(_same_text, 2, 1)(left, right), bool)
+    return _same_text(a, b)
 
 
-command("text = upper(text)", "upper('mse')", "In capitals.")(
-    lambda text: to_text(text, "The argument").upper()
-)
-command("text = lower(text)", "lower('MSE')", "In small letters.")(
-    lambda text: to_text(text, "The argument").lower()
-)
+def _recased(name: str, change: Callable[[str], str], summary: str) -> None:
+    @command(f"text = {name}(text)", f"{name}('Mse')", summary)
+    def recase(text: Value) -> str:
+        changed = change(to_text(text, "The argument"))
+        return String(changed) if isinstance(text, String) else changed
+
+
+_recased("upper", str.upper, "In capitals.")
+_recased("lower", str.lower, "In small letters.")
