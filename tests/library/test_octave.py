@@ -1,0 +1,16 @@
+"""The language and the general commands against recorded answers."""
+
+import pytest
+
+from tests.library.octave.cases import describe, program, read
+
+CASES = read("octave.txt") + read("matlab.txt")
+
+
+@pytest.mark.parametrize(("snippet", "answer"), CASES, ids=[snippet for snippet, _ in CASES])
+def test_snippet(bench, snippet, answer):
+    if answer == "error":
+        bench.fails(program(snippet))
+    else:
+        bench.ok(program(snippet))
+        assert describe(bench["x"]) == answer
