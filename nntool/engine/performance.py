@@ -17,9 +17,13 @@ class Measure(NamedTuple):
     averaged: bool
 
     def __call__(self, errors: Matrix) -> float:
-        flat = errors.ravel("K")
-        total = float(flat @ flat) if self.squared else float(np.abs(flat).sum())
-        return total * self.scale(flat.size)
+        # A plain sum and a true division give the same last digit on every machine.
+        total = float((errors * errors if self.squared else np.abs(errors)).sum())
+        return (
+            total / errors.size
+            if self.averaged and errors.size
+            else total * self.scale(errors.size)
+        )
 
     def scale(self, size: int) -> float:
         """From the sum over `size` errors to this measure."""
