@@ -20,10 +20,10 @@ from nntool.engine.training.algorithm import (
 from nntool.engine.training.rates import column_rates, too_large, with_ones
 from nntool.engine.transfer import transfer
 
-GROUP = 32  # samples whose updates are solved together
+GROUP = 24  # samples whose updates are solved together
 CHUNK_VALUES = 2**17  # inputs prepared at a time
 
-Groups = tuple[Matrix, Matrix, Matrix]
+Groups = tuple[Matrix, Matrix, Matrix, Matrix]
 
 
 class Sweep:
@@ -68,8 +68,8 @@ class Sweep:
             if self.kept is not None:
                 self.kept[part.start] = groups
         met, columns = [], weights.T.copy()
-        for inputs, targets, steps in zip(*groups, strict=True):
-            met.append(error := targets - inputs @ columns)
+        for inputs, targets, unmix, steps in zip(*groups, strict=True):
+            met.append(error := unmix.dot(targets - inputs @ columns))
             columns += steps @ error
         errors[:] = np.concatenate(met)[: errors.shape[1]].T
         return columns.T
@@ -77,20 +77,26 @@ class Sweep:
     def _solve(self, part: slice) -> Groups:
         """Within a group, e(i) = t(i) - w p(i) - the sum over j < i of lr p(i)'p(j) e(j).
 
-        That triangular system is solved for all groups at once, leaving errors that depend only
+        That triangular system is inverted for all groups at once, leaving errors that depend only
         on the weights at the start of their group. Samples of zeros pad the last group.
         """
         n, length = len(self.rates), part.stop - part.start
         size = min(GROUP, length)
-        table = np.zeros((-(-length // size) * size, n + len(self.targets)))
-        table[:length, :n] = with_ones(self.inputs[:, part], self.bias).T
-        table[:length, n:] = self.targets[:, part].T
-        table = table.reshape(-1, size, table.shape[1])
-        steps = (table[:, :, :n] * self.rates).transpose(0, 2, 1)
-        overlap = table[:, :, :n] @ steps
-        for i in range(1, size):
-            table[:, i : i + 1] -= overlap[:, i : i + 1, :i] @ table[:, :i]
-        return table[:, :, :n], table[:, :, n:], steps
+        table = np.empty((n + len(self.targets), -(-length // size) * size))
+        table[: len(self.inputs), :length] = self.inputs[:, part]
+        table[len(self.inputs) : n] = 1
+        table[n:, :length], table[:, length:] = self.targets[:, part], 0
+        inputs, targets = np.split(
+            table.reshape(len(table), -1, size).transpose(1, 2, 0), [n], axis=2
+        )
+        steps = (table[:n] * self.rates[:, None]).reshape(n, -1, size).transpose(1, 0, 2)
+        # Row by row, the overlaps p(i)'p(j) turn into the inverse.
+        unmix = inputs @ steps
+        unmix *= -np.tri(size, k=-1)
+        unmix.reshape(len(unmix), -1)[:, :: size + 1] = 1
+        for i in range(2, size):
+            unmix[:, i : i + 1, :i] = unmix[:, i : i + 1, :i] @ unmix[:, :i, :i]
+        return inputs, targets, unmix, steps
 
 
 def _epochs(job: Job, width: int, shuffled: bool) -> Iterator[Step]:
