@@ -11,6 +11,8 @@ from nntool.engine.simulation import sim, simulate
 from nntool.engine.surface import errsurf
 from nntool.engine.training.adaptation import adapt
 from nntool.engine.training.loop import train
+from nntool.engine.training.playback import learning_path
+from nntool.engine.training.rate_study import compare_rates
 from nntool.engine.training.record import Record
 
 __version__ = "0.1.0"
@@ -22,10 +24,12 @@ __all__ = [
     "Record",
     "TimeSeries",
     "adapt",
+    "compare_rates",
     "con2seq",
     "configure",
     "errsurf",
     "init",
+    "learning_path",
     "linearlayer",
     "mae",
     "maxlinlr",

@@ -26,11 +26,24 @@ class Monitor:
     """Polled state rather than callbacks: a run may pass a million epochs between two frames."""
 
     def __init__(self) -> None:
-        self.stop_requested = False
+        self.stop_requested = self.is_silent = False
         self.progress: Progress | None = None
 
     def note(self, text: str) -> None:
-        warnings.warn(text, NNToolWarning, stacklevel=3)
+        if not self.is_silent:
+            self.tell(text)
+
+    def tell(self, text: str) -> None:
+        warnings.warn(text, NNToolWarning, stacklevel=4)
+
+    @contextmanager
+    def silenced(self) -> Iterator[None]:
+        before, self.is_silent = self.is_silent, True
+        try:
+            with monitored_by(self):
+                yield
+        finally:
+            self.is_silent = before
 
 
 _current: ContextVar[Monitor | None] = ContextVar("monitor", default=None)

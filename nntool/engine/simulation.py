@@ -23,12 +23,12 @@ def require_network(net: object) -> None:
         raise ArgumentError(f"$net must be a network, not a {type(net).__name__}.")
 
 
-def forward(net: Network, inputs: Matrix) -> Matrix:
-    """The output for inputs that have passed the delay line."""
-    signals = [inputs]
+def layer_signals(net: Network, inputs: Matrix) -> list[tuple[Matrix, Matrix]]:
+    """Each layer's net input and output, for inputs that have passed the delay line."""
+    signals = [(inputs, inputs)]
     for number, layer in enumerate(net.layers, 1):
         total, *others = (
-            weight.values @ signals[slot.source]
+            weight.values @ signals[slot.source][1]
             for slot, weight in net.weights.items()
             if slot.layer == number and slot.source != BIAS
         )
@@ -36,8 +36,12 @@ def forward(net: Network, inputs: Matrix) -> Matrix:
             total += term
         if bias := net.weights.get(Slot(number, BIAS)):
             total += bias.values
-        signals.append(transfer(layer.transfer_fcn)(total))
-    return signals[-1]
+        signals.append((total, transfer(layer.transfer_fcn)(total)))
+    return signals[1:]
+
+
+def forward(net: Network, inputs: Matrix) -> Matrix:
+    return layer_signals(net, inputs)[-1][1]
 
 
 def simulate(

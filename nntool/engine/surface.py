@@ -46,9 +46,12 @@ class Landscape:
             errors = self.problem.targets.ravel() - self._outputs(vectors)
             totals: Vector = np.einsum("ij,ij->i", errors, errors) + self.problem.rest
             return totals * self.scale
-        inputs, targets = self.samples.inputs, self.samples.targets
-        nets = map(self.net.with_vector, vectors)
-        return np.array([self.measure(targets - forward(net, inputs)) for net in nets])
+        return np.array(list(map(self.simulated, vectors)))
+
+    def simulated(self, vector: Vector) -> float:
+        """The error at one point, to the last digit as `sim` and `mse` would give it."""
+        outputs = forward(self.net.with_vector(vector), self.samples.inputs)
+        return self.measure(self.samples.targets - outputs)
 
     def _plane(self, vector: Vector, pair: tuple[int, int]) -> tuple[Matrix, float]:
         """A triangle R and a constant c, with squared error |R [y, x, -1]|^2 + c."""

@@ -41,7 +41,7 @@ class Session(Interpreter):
     def write(self, text: str) -> None:
         self.emit(Event("text", text))
 
-    def note(self, text: str) -> None:
+    def tell(self, text: str) -> None:
         if text not in self.notes[-50:]:
             self.notes.append(text)
             self.emit(Event("note", f"Note: {text}\n"))

@@ -1,7 +1,7 @@
 """The one training loop: goal, epochs, time, validation, divergence and Stop."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,12 +11,12 @@ from nntool.engine.errors import ArgumentError, NNToolError, suggestion
 from nntool.engine.initialisation import Draw, configure, uniform
 from nntool.engine.monitor import Progress, current_monitor
 from nntool.engine.network import Network
-from nntool.engine.parameters import MAX_EPOCHS, Parameter, with_defaults
+from nntool.engine.parameters import MAX_EPOCHS, with_defaults
 from nntool.engine.performance import measure
 from nntool.engine.samples import Samples, prepare
 from nntool.engine.simulation import require_network
 from nntool.engine.surface import Landscape
-from nntool.engine.training.algorithm import Block, Job
+from nntool.engine.training.algorithm import Block, Job, Run
 from nntool.engine.training.record import Record, Stop
 from nntool.engine.training.trainers import trainer
 
@@ -50,9 +50,8 @@ def ready_to_learn(
     return net if lr is None else net.with_rate(lr), prepare(net, *data)
 
 
-def _settings(
-    parameters: Sequence[Parameter], stored: Mapping[str, float], given: Mapping[str, float]
-) -> dict[str, float]:
+def run_settings(net: Network, given: Mapping[str, float]) -> dict[str, float]:
+    parameters = trainer(net.train_fcn).parameters
     known = {parameter.name: parameter for parameter in parameters}
     for name in given.keys() - known.keys():
         raise NNToolError(
@@ -60,7 +59,7 @@ def _settings(
             f"It takes lr, seed, validation, test, {', '.join(known)}."
         )
     checked = {name: known[name].check(value) for name, value in given.items()}
-    return with_defaults(parameters, {**stored, **checked})
+    return with_defaults(parameters, {**net.train_param, **checked})
 
 
 def _held_out(net: Network, data: Sequence[DataLike] | None, name: str) -> Landscape | None:
@@ -151,20 +150,37 @@ def train(
     require_network(net)
     draw = uniform(seed)
     learner, samples = ready_to_learn(net, (P, T, Pi), net.train_fcn, lr, draw)
-    algorithm = trainer(net.train_fcn)
-    settings = _settings(algorithm.parameters, net.train_param, options)
-    epochs, goal = int(min(settings["epochs"], MAX_EPOCHS)), settings["goal"]
+    settings = run_settings(net, options)
     held_out = {
         "vperf": _held_out(learner, validation, "validation"),
         "tperf": _held_out(learner, test, "test"),
     }
+    start = trainer(net.train_fcn).start
+    present = {name: scape for name, scape in held_out.items() if scape}
+    vector, record = supervise(start, learner, samples, draw, settings, present)
+    return learned(net, learner, vector), record
+
+
+def supervise(
+    start: Callable[[Job], Run],
+    net: Network,
+    samples: Samples,
+    draw: Draw,
+    settings: Mapping[str, float],
+    held_out: Mapping[str, Landscape],
+    watch: Callable[[Block, int, int], None] | None = None,
+) -> tuple[Vector, Record]:
+    """Run an algorithm to its end. `watch` sees each block, its first epoch and how many count."""
+    epochs, goal = int(min(settings["epochs"], MAX_EPOCHS)), settings["goal"]
     monitor, deadline = current_monitor(), time.perf_counter() + settings["time"]
     with np.errstate(all="ignore"):
         targets = measure(net.perform_fcn)(samples.targets)
-        referee = _Referee(settings, targets, {k: v for k, v in held_out.items() if v})
-        run = algorithm.start(Job(learner, samples, epochs, draw))
+        referee = _Referee(settings, targets, held_out)
+        run = start(Job(net, samples, epochs, draw))
         for block in run.blocks:
             size, stop = referee.judge(block)
+            if watch:
+                watch(block, referee.done - size, size)
             done, curve = referee.done - 1, referee.curves["perf"]
             monitor.progress = Progress(
                 net.train_fcn, net.perform_fcn, "Epochs", done, epochs, goal, curve
@@ -206,7 +222,7 @@ def train(
         vperf=curves.get("vperf"),
         tperf=curves.get("tperf"),
     )
-    return learned(net, learner, vector), record
+    return vector, record
 
 
 def learned(net: Network, learner: Network, vector: Vector) -> Network:

@@ -1,0 +1,91 @@
+"""The same training at several learning rates."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nntool.engine.data import DataLike, as_matrix
+from nntool.engine.errors import NNToolError
+from nntool.engine.initialisation import configure
+from nntool.engine.monitor import current_monitor
+from nntool.engine.network import B1, Network
+from nntool.engine.samples import prepare
+from nntool.engine.surface import Landscape
+from nntool.engine.training.playback import MAX_KEPT_VALUES, Playback, learning_path, trainable
+from nntool.engine.training.rates import stable_limit
+
+MAX_RATES = 12
+SHARES_OF_LIMIT = (0.03, 0.1, 0.5, 0.95, 1.05)
+USUAL_RATES = (0.001, 0.01, 0.1, 1.0)
+
+
+class RateRun(NamedTuple):
+    lr: float
+    epochs_to_goal: int | None
+    final: float
+    diverged: bool
+    playback: Playback
+
+
+class RateStudy(NamedTuple):
+    runs: tuple[RateRun, ...]
+    goal: float
+    goal_is_chosen: bool
+    """Whether the network's own goal was out of reach, so that one near the best stands in."""
+    limit: float | None
+    """The largest stable rate, where theory gives one."""
+    landscape: Landscape
+
+
+def _limit(scape: Landscape) -> float | None:
+    net, inputs = scape.net, scape.samples.inputs
+    if not net.is_linear or net.train_fcn != "trainb":
+        return None
+    limit = stable_limit(inputs, B1 in net.weights, inputs.shape[1])
+    return limit if np.isfinite(limit) else None
+
+
+def compare_rates(
+    net: Network,
+    P: DataLike,
+    T: DataLike,
+    rates: ArrayLike | None = None,
+    Pi: DataLike | None = None,
+    *,
+    epochs: float | None = None,
+) -> RateStudy:
+    """Train from the present weights at each rate. By default the rates straddle the limit."""
+    net = trainable(net)
+    if not net.is_configured:
+        net = configure(net, P, T)
+    scape = Landscape(net, prepare(net, P, T, Pi))
+    limit = _limit(scape)
+    chosen = [] if rates is None else as_matrix(rates, "rates").ravel().tolist()
+    if not chosen:
+        chosen = [float(f"{s * limit:.2g}") for s in SHARES_OF_LIMIT] if limit else [*USUAL_RATES]
+    if len(chosen) > MAX_RATES or not all(rate > 0 for rate in chosen):
+        raise NNToolError(f"Give up to {MAX_RATES} learning rates, each above zero.")
+    goal, monitor = net.train_param.get("goal", 0.0), current_monitor()
+    endless = replace(net, train_param={**net.train_param, "goal": 0.0})
+    playbacks = []
+    for rate in chosen:
+        if monitor.stop_requested:
+            raise NNToolError("Stopped before all rates were tried.")
+        room = MAX_KEPT_VALUES // 50
+        with monitor.silenced():  # the table says which rates diverge
+            playbacks.append(learning_path(endless, P, T, Pi, lr=rate, epochs=epochs, room=room))
+    best = min(float(each.record.perf.min()) for each in playbacks)
+    if scape.optimum is not None:
+        best = float(scape.at(scape.optimum[None])[0])
+    goal_is_chosen = goal <= best
+    if goal_is_chosen:
+        goal = best + max(0.01 * best, 1e-6 * float(playbacks[0].record.perf[0]))
+    runs = []
+    for rate, playback in zip(chosen, playbacks, strict=True):
+        perf = playback.record.perf
+        reached = int((perf <= goal).argmax()) if (perf <= goal).any() else None
+        diverged = playback.record.diverged or (limit is not None and rate > limit)
+        runs.append(RateRun(rate, reached, float(perf[-1]), diverged, playback))
+    return RateStudy(tuple(runs), goal, goal_is_chosen, limit, scape)
