@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -30,10 +31,12 @@ def _require_qt(*, windowed: bool) -> None:
         raise NNToolError(problem)
 
 
-def run_script(script: Path, save: Path | None, figures: Path | None) -> int:
+def run_script(script: Path, save: Path | None, figures: Path | None, report: Path | None) -> int:
     """A script that fails writes nothing, so the results of an earlier run stay whole."""
+    from nntool.files.disk import read_text
     from nntool.language.unparse import unparse_statement
     from nntool.workbench import clicks
+    from nntool.workbench.state import Entry, History
     from nntool.workbench.workbench import Workbench
 
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -51,6 +54,12 @@ def run_script(script: Path, save: Path | None, figures: Path | None) -> int:
         from nntool.gui.app import save_figures
 
         save_figures(bench.state.figures, figures)
+    if report:
+        _require_qt(windowed=False)
+        from nntool.gui.app import save_report
+
+        commands = History([Entry(read_text(script))])
+        save_report(replace(bench.state, history=commands), report)
     return 0
 
 
@@ -60,6 +69,9 @@ def _parser(running: bool) -> argparse.ArgumentParser:
         parser.add_argument("script", type=Path, metavar="SCRIPT.m")
         parser.add_argument("--save", type=Path, metavar="OUT.npz", help="save the workspace here")
         parser.add_argument("--figures", type=Path, metavar="DIR", help="save each figure as a PNG")
+        parser.add_argument(
+            "--report", type=Path, metavar="FILE", help="a lab report, .html or .pdf"
+        )
         return parser
     parser = argparse.ArgumentParser(
         "nntool",
@@ -77,7 +89,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = _parser(running).parse_args(words[running:])
     try:
         if running:
-            return run_script(args.script, args.save, args.figures)
+            return run_script(args.script, args.save, args.figures, args.report)
         _require_qt(windowed=True)
         from nntool.gui.app import open_window
 

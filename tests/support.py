@@ -1,5 +1,7 @@
 from pathlib import Path
 
+from nntool.library.containers import same
+from nntool.workbench.script import history_script
 from nntool.workbench.workbench import Workbench
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -36,3 +38,13 @@ class Bench(Workbench):
         assert error is not None, f"no error from: {text}"
         assert "could not be computed" not in error.message, error.message
         return error.report()
+
+
+def assert_replays(bench):
+    """The history, saved as a script and run afresh, must give the same two stores."""
+    script = bench.session.folder / "replayed.m"
+    script.write_text(history_script(bench.state.history), encoding="utf-8")
+    again = Bench(bench.session.folder)
+    again.ok("replayed")
+    assert same(dict(again.state.variables), dict(bench.state.variables))
+    assert same(again.state.manager, bench.state.manager)

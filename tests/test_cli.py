@@ -28,12 +28,23 @@ def test_run_prints_saves_and_draws_without_a_display(tmp_path):
     (tmp_path / "lab" / "it's.m").write_text(
         "x = 1:3; net = newlind(x,here(beside(x)));\nw = net.IW{1}+0.5\nplot(x)"
     )
-    done = nntool("run", "lab/it's.m", "--save", "out.npz", "--figures", "figures", cwd=tmp_path)
+    done = nntool(
+        "run",
+        "lab/it's.m",
+        "--save",
+        "out.npz",
+        "--figures",
+        "figures",
+        "--report",
+        "r.html",
+        cwd=tmp_path,
+    )
     assert (done.returncode, done.stdout, done.stderr) == (0, "\nw =\n\n    2.5000\n\n", "")
     with np.load(tmp_path / "out.npz") as saved:
         assert (saved["w"].shape, saved["x"].shape) == ((1, 1), (1, 3))
         assert saved["net.b_1"] == pytest.approx(1)
     assert (tmp_path / "figures" / "figure1.png").read_bytes().startswith(b"\x89PNG")
+    assert "here(beside(x))" in (tmp_path / "r.html").read_text(encoding="utf-8")
 
 
 def test_an_error_names_file_line_and_cause(tmp_path):

@@ -3,19 +3,24 @@
 from collections.abc import Mapping
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from nntool.engine.data import Vector
 from nntool.engine.monitor import Progress
 from nntool.engine.performance import measure
+from nntool.engine.training.playback import Playback
 from nntool.engine.training.record import Record
 from nntool.figures.model import BLUE, GREEN, INK, ORANGE, Axes, Line
 
+OUTLINE_POINTS = 600
 COLORS = {"Training": BLUE, "Validation": GREEN, "Test": ORANGE}
 
 
-def _curve_axes(curves: Mapping[str, Vector], name: str, unit: str, goal: float) -> Axes:
+def _curve_axes(
+    counts: ArrayLike, curves: Mapping[str, Vector], name: str, unit: str, goal: float
+) -> Axes:
     perf = curves["Training"]
-    steps = np.arange(float(len(perf))) + (unit != "Epochs")
+    steps = np.add(counts, unit != "Epochs", dtype=np.float64)
     marker = "o" if len(perf) == 1 else ""
     lines = [
         Line(steps, values, color=COLORS[label], width=2, marker=marker, label=label)
@@ -37,9 +42,36 @@ def _curve_axes(curves: Mapping[str, Vector], name: str, unit: str, goal: float)
 def record_axes(record: Record) -> Axes:
     curves = {"Training": record.perf, "Validation": record.vperf, "Test": record.tperf}
     present = {label: values for label, values in curves.items() if values is not None}
-    return _curve_axes(present, record.measure, record.unit, record.goal)
+    return _curve_axes(
+        np.arange(len(record.perf)), present, record.measure, record.unit, record.goal
+    )
+
+
+def outline(perf: Vector) -> tuple[Vector, Vector]:
+    """Steps and errors of a long curve: its start whole, then the extremes of each stretch."""
+    stretch = -(-len(perf) // OUTLINE_POINTS)
+    chosen = np.arange(len(perf) if stretch <= 3 else OUTLINE_POINTS // 4)
+    if stretch > 3:
+        table = perf[: len(perf) // stretch * stretch].reshape(-1, stretch)
+        starts = stretch * np.arange(len(table))
+        extremes = starts + table.argmin(axis=1), starts + table.argmax(axis=1)
+        chosen = np.unique(np.concatenate([chosen, *extremes, [len(perf) - 1]]))
+    return chosen.astype(np.float64), perf[chosen]
 
 
 def progress_axes(progress: Progress) -> Axes:
-    curves = {"Training": np.concatenate(list(progress.curve))}
-    return _curve_axes(curves, progress.measure, progress.unit, progress.goal)
+    """Of a long run only every so many epochs, since this is drawn 30 times a second."""
+    parts = [part for part in list(progress.curve) if len(part)]
+    starts = np.cumsum([0, *map(len, parts)])
+    stride = 1 + int(starts[-1]) // (4 * OUTLINE_POINTS)
+    thinned = [part[-start % stride :: stride] for part, start in zip(parts, starts, strict=False)]
+    perf = np.concatenate([*thinned, parts[-1][-1:]])
+    steps = np.append(np.arange(0, starts[-1], stride), starts[-1] - 1)
+    return _curve_axes(steps, {"Training": perf}, progress.measure, progress.unit, progress.goal)
+
+
+def playback_axes(playback: Playback) -> Axes:
+    steps, perf = outline(playback.record.perf)
+    unit = "Samples seen" if playback.by_sample else "Epochs"
+    line = Line(steps, perf, width=2)
+    return Axes((line,), "", unit, playback.record.measure, ylog=bool((perf > 0).any()), grid=True)

@@ -1,16 +1,18 @@
 """The error surface, as a 3-D mesh beside a contour map."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from nntool.engine.data import Matrix, Vector
+from nntool.engine.network import B1, IW1, Network
 from nntool.engine.surface import Landscape
+from nntool.engine.training.playback import Playback
 from nntool.figures.model import (
     AMBER,
     INK,
     LEFT,
-    ORANGE,
     RIGHT,
     Axes,
     Contour,
@@ -20,8 +22,11 @@ from nntool.figures.model import (
     points,
 )
 
+PAPER_WHITE = "#ffffff"
 GRID_SIDE = 51
 CONTOUR_LEVELS = 11
+PATH_POINTS = 250
+FAR_AWAY = 6
 ALONG_THE_VALLEY = (28.0, 32.0)  # with positive inputs, the valley runs from high b to high w
 
 
@@ -53,18 +58,44 @@ def side_by_side(pair: tuple[Axes, Axes]) -> Figure:
     return Figure({LEFT: pair[0], RIGHT: pair[1]}, RIGHT)
 
 
-def minimum_mark(x: float, y: float, error: float, label: str = "Minimum") -> Line:
+def minimum_mark(x: float, y: float, error: float) -> Line:
     px, py, pz = points(x, y, error)
-    return Line(px, py, pz, INK, "", "p", marker_size=16, fill=AMBER, label=label)
+    return Line(px, py, pz, INK, "", "p", marker_size=16, fill=AMBER, label="Minimum")
 
 
 def current_mark(x: float, y: float, error: float, label: str = "") -> Line:
     px, py, pz = points(x, y, error)
-    return Line(px, py, pz, INK, "", "o", marker_size=9, fill=ORANGE, label=label)
+    return Line(px, py, pz, INK, "", "o", marker_size=9, fill=PAPER_WHITE, label=label)
 
 
-def window(scape: Landscape, vector: Vector, pair: tuple[int, int]) -> tuple[Vector, Vector]:
-    """Grid lines for two weights that take in zero, their present values and their best."""
+def path_line(playback: Playback, position: int, pair: tuple[int, int], color: str) -> Line:
+    """The way up to `position`: every early step, and ever fewer of the later ones."""
+    later = np.geomspace(1, position + 1, PATH_POINTS).astype(np.intp) - 1
+    chosen = np.unique(np.r_[np.arange(min(position, PATH_POINTS)), later, position])
+    errors = playback.record.perf[playback.steps[chosen]]
+    # A diverging run would paint the whole map over, so its path ends once it is far away.
+    far = errors > playback.usual_error * FAR_AWAY
+    length = int(far.argmax()) + 1 if far[-1] else len(chosen)
+    x, y = playback.vectors[chosen[:length]][:, list(pair)].T
+    return Line(x, y, errors[:length], color, marker="." if length <= 60 else "")
+
+
+def default_pair(net: Network) -> tuple[int, int] | None:
+    """The first neuron's first two weights, or its one weight and its bias."""
+    first = net.weights[IW1].values
+    if len(net.vector()) < 2:
+        return None
+    return (0, first.size) if first.shape[1] == 1 and B1 in net.weights else (0, 1)
+
+
+def axis_names(net: Network, pair: tuple[int, int]) -> tuple[str, str, str]:
+    return net.parameter_name(pair[0]), net.parameter_name(pair[1]), net.perform_fcn
+
+
+def window(
+    scape: Landscape, vector: Vector, pair: tuple[int, int], others: Sequence[Vector] = ()
+) -> tuple[Vector, Vector]:
+    """Grid lines for two weights that take in zero, their present and best values, and `others`."""
     here, best = vector[list(pair)], scape.lowest_on_plane(vector, pair)
     if best is None:
         centre, half = here, np.maximum(3.0, 1.5 * np.abs(here))
@@ -76,29 +107,46 @@ def window(scape: Landscape, vector: Vector, pair: tuple[int, int]) -> tuple[Vec
         rise = max(at_zero - lowest, lowest) or 1.0
         half = np.sqrt(np.divide(rise, curvature, out=np.ones(2), where=curvature > 1e-12 * lowest))
         centre, half = best, np.maximum(half, 1.2 * np.maximum(np.abs(here - best), np.abs(best)))
+    for other in others:
+        half = np.maximum(half, 1.15 * np.abs(other[list(pair)] - centre))
     xs, ys = (np.linspace(c - h, c + h, GRID_SIDE) for c, h in zip(centre, half, strict=True))
     return xs, ys
 
 
-def landscape_figure(scape: Landscape, pair: tuple[int, int]) -> Figure:
-    """A network's error over two of its weights, with the others held where they are."""
-    net = scape.net
-    vector, names = net.vector(), [net.parameter_name(index) for index in pair]
-    xs, ys = window(scape, vector, pair)
-    errors = scape.grid(vector, pair, xs, ys)
+def lowest_point(
+    scape: Landscape,
+    vector: Vector,
+    pair: tuple[int, int],
+    frame: tuple[Vector, Vector],
+    errors: Matrix,
+) -> Vector:
+    """The two weights of least error and that error: by formula, or else from the grid."""
     best = scape.lowest_on_plane(vector, pair)
     if best is None:
         row, column = np.unravel_index(errors.argmin(), errors.shape)
-        best = np.array([xs[column], ys[row]])
-    probes = np.tile(vector, (2, 1))
-    probes[0, list(pair)] = best
-    lowest, present = scape.at(probes)
+        best = np.array([frame[0][column], frame[1][row]])
+    probe = vector.copy()
+    probe[list(pair)] = best
+    return np.append(best, scape.at(probe[None]))
+
+
+def landscape_axes(scape: Landscape, pair: tuple[int, int]) -> tuple[Axes, Axes]:
+    """A network's error over two of its weights, with the others held where they are."""
+    vector, names = scape.net.vector(), axis_names(scape.net, pair)
+    frame = window(scape, vector, pair)
+    errors = scape.grid(vector, pair, *frame)
+    x, y, lowest = lowest_point(scape, vector, pair, frame, errors)
+    present = scape.at(vector[None])[0]
     mesh, flat = marked(
-        surface_axes(xs, ys, errors, (names[0], names[1], net.perform_fcn)),
-        minimum_mark(best[0], best[1], lowest),
+        surface_axes(*frame, errors, names),
+        minimum_mark(x, y, lowest),
         current_mark(vector[pair[0]], vector[pair[1]], present, "Present weights"),
     )
-    title = f"Minimum {lowest:.4g}\nat {names[0]} {best[0]:.5g}, {names[1]} {best[1]:.5g}"
+    title = f"Minimum {lowest:.4g}\nat {names[0]} {x:.5g}, {names[1]} {y:.5g}"
     held = "" if len(vector) == 2 else ", other weights fixed"
     mesh = replace(mesh, title=mesh.title + held, view=ALONG_THE_VALLEY)
-    return side_by_side((mesh, replace(flat, title=title, legend=True)))
+    return mesh, replace(flat, title=title, legend=True)
+
+
+def landscape_figure(scape: Landscape, pair: tuple[int, int]) -> Figure:
+    return side_by_side(landscape_axes(scape, pair))

@@ -1,15 +1,17 @@
 """Recipes that set a network's outputs beside its targets."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
-from nntool.engine.data import Data, Matrix, TimeSeries, Vector, columns, minmax
+from nntool.engine.data import Data, Matrix, TimeSeries, Vector, columns
 from nntool.engine.network import Network
 from nntool.engine.performance import mse
 from nntool.engine.samples import Samples
 from nntool.engine.simulation import forward
-from nntool.figures.model import BLUE, INK, ORANGE, PALETTE, Axes, Line, Series, Surface
+from nntool.engine.surface import Landscape
+from nntool.figures.model import BLUE, INK, ORANGE, PALETTE, Axes, Line, Surface
 
 
 def _suffix(row: int, rows: int) -> str:
@@ -27,7 +29,7 @@ def along(inputs: Data) -> tuple[Vector, str]:
     return np.arange(1.0, matrix.shape[1] + 1), "Sample"
 
 
-def _targets(x: Vector, targets: Matrix) -> list[Series]:
+def _targets(x: Vector, targets: Matrix) -> list[Line]:
     rows = len(targets)
     return [
         Line(x, row, color=color if rows > 1 else INK, style="", marker=marker, label=label)
@@ -41,43 +43,57 @@ def _targets(x: Vector, targets: Matrix) -> list[Series]:
     ]
 
 
-def _plane(net: Network, samples: Samples, title: str) -> Axes:
-    first, second = (np.linspace(low, high, 13) for low, high in minmax(samples.inputs))
-    x, y = np.meshgrid(first, second)
-    z = forward(net, np.vstack([x.ravel(), y.ravel()])).reshape(x.shape)
-    dots = Line(
-        *(samples.inputs[0], samples.inputs[1], samples.targets[0]),
-        color=ORANGE,
-        style="",
-        marker="o",
-        fill=ORANGE,
-        marker_size=6,
-        label="Target",
-    )
-    surface = Surface(x, y, z, color=BLUE, label="Output")
-    return Axes((surface, dots), title, "Input 1", "Input 2", "Output", legend=True)
+class FitView:
+    """How a network's outputs are drawn against one set of samples."""
+
+    def __init__(self, net: Network, samples: Samples) -> None:
+        self.samples = samples
+        self.x, self.xlabel = along(samples.form)
+        self.targets = _targets(self.x, samples.targets)
+        static = not isinstance(samples.form, TimeSeries) and net.delays == (0,)
+        self.is_curve = static and net.input_size == 1
+        """Whether the output is a function of the x axis."""
+        self.has_plane = static and net.input_size == 2 and net.output_size == 1
+
+    def outputs(self, net: Network, known: Matrix | None = None) -> list[Line]:
+        """One line per output. `known` spares computing the samples' outputs again."""
+        x = self.x
+        if self.is_curve:
+            x = np.linspace(x.min(), x.max(), 2 if net.is_linear else 300)
+            known = forward(net, x[None])
+        rows = forward(net, self.samples.inputs) if known is None else known
+        return [
+            Line(x, row, color=color, width=2, label=f"Output{_suffix(i, net.output_size)}")
+            for i, (row, color) in enumerate(zip(rows, PALETTE, strict=False))
+        ]
+
+    def plane(self, net: Network) -> Axes:
+        (first, second), targets = self.samples.inputs, self.samples.targets[0]
+        x, y = np.meshgrid(*(np.linspace(row.min(), row.max(), 13) for row in (first, second)))
+        z = forward(net, np.vstack([x.ravel(), y.ravel()])).reshape(x.shape)
+        dots = Line(first, second, targets, ORANGE, "", "o", 1, 6, ORANGE, "Target")
+        surface = Surface(x, y, z, color=BLUE, label="Output")
+        return Axes((surface, dots), "", "Input 1", "Input 2", "Output", legend=True)
 
 
 def fit_axes(net: Network, samples: Samples, name: str) -> Axes:
     """A line for one input, a plane for two, and otherwise outputs sample by sample."""
-    outputs, size = forward(net, samples.inputs), net.output_size
+    view, outputs, size = FitView(net, samples), forward(net, samples.inputs), net.output_size
     title = f"{name}: mse {mse(samples.targets - outputs):.5g}"
     if size > len(PALETTE):
         title += f" (first {len(PALETTE)} of {size} outputs)"
-    static = not isinstance(samples.form, TimeSeries) and net.delays == (0,)
-    if static and net.input_size == 2 and size == 1:
-        return _plane(net, samples, title)
-    x, xlabel = along(samples.form)
-    line_x = x
-    if static and net.input_size == 1:
-        line_x = np.linspace(x.min(), x.max(), 2 if net.is_linear else 300)
-        outputs = forward(net, line_x[None])
-    lines = [
-        Line(line_x, row, color=color, width=2, label=f"Output{_suffix(i, size)}")
-        for i, (row, color) in enumerate(zip(outputs, PALETTE, strict=False))
-    ]
-    series = (*_targets(x, samples.targets), *lines)
-    return Axes(series, title, xlabel, "Output", grid=True, legend=True)
+    if view.has_plane:
+        return replace(view.plane(net), title=title)
+    series = (*view.targets, *view.outputs(net, outputs))
+    return Axes(series, title, view.xlabel, "Output", grid=True, legend=True)
+
+
+def trials_axes(scape: Landscape, trials: Mapping[str, Vector]) -> Axes:
+    samples = scape.samples
+    outputs = {
+        name: forward(scape.net.with_vector(v), samples.inputs) for name, v in trials.items()
+    }
+    return replace(outputs_axes(samples.form, samples.targets, outputs), title="Trials")
 
 
 def outputs_axes(inputs: Data, targets: Matrix, outputs: Mapping[str, Matrix]) -> Axes:

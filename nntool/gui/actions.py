@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtGui import QAction, QKeySequence
 
+from nntool.explain.formulas import FORMS
 from nntool.gui import widgets
 from nntool.gui.dialogs.data_editor import DataEditor
 from nntool.gui.dialogs.export import ExportDialog
@@ -13,6 +14,8 @@ from nntool.gui.dialogs.help_window import HelpWindow
 from nntool.gui.dialogs.import_ import ImportDialog
 from nntool.gui.dialogs.new_network import NewNetworkDialog
 from nntool.gui.dialogs.rename import RenameDialog
+from nntool.gui.sharing import Sharing
+from nntool.workbench.labs import lab_title, shipped_labs
 from nntool.workbench.plots import PLOTS
 
 if TYPE_CHECKING:
@@ -28,12 +31,16 @@ class Spec(NamedTuple):
     keys: str | Key = ""
     icon: str = ""
     needs: str = ""
-    """"items", "selection", "network", "undo", "redo" or "busy": when it is enabled."""
+    """"items", "selection", "network", "lab", "undo", "redo" or "busy": when it is enabled."""
 
 
 def menus(w: "MainWindow") -> dict[str, list[Spec | None]]:
     """None is a separator."""
     runner, files, show = w.runner, w.documents, w.windows.show
+    sharing = Sharing(w, files)
+
+    def copy(form: str) -> None:
+        sharing.copy(w.selected, form)
 
     def tab(title: str) -> Callable[[], object]:
         return lambda: w.windows.network(w.selected, title)
@@ -51,6 +58,12 @@ def menus(w: "MainWindow") -> dict[str, list[Spec | None]]:
                  "Copy from the workspace or a file to the Manager", "Ctrl+I"),
             Spec("Export...", lambda: show(ExportDialog(w, runner, w.manager.selected)),
                  "Copy from the Manager to the workspace or a file", "Ctrl+E", needs="items"),
+            None,
+            Spec("Save History as Script...", sharing.save_history, "It repeats the work"),
+            Spec("Export Report as HTML...", partial(sharing.save_report, "html"),
+                 "Data, networks, errors, figures and commands in one file"),
+            Spec("Export Report as PDF...", partial(sharing.save_report, "pdf"),
+                 "Data, networks, errors, figures and commands in one file"),
             None,
             Spec("New Script", w.windows.editor, "Write a script or a function file",
                  "Ctrl+Shift+M", "file-code-outline"),
@@ -82,6 +95,18 @@ def menus(w: "MainWindow") -> dict[str, list[Spec | None]]:
             Spec("Train...", tab("Train"), "Learn from all samples", "Ctrl+T", needs="network"),
             Spec("Adapt...", tab("Adapt"), "Learn one time step at a time", needs="network"),
             Spec("Weights...", tab("Weights"), "View and set weights", needs="network"),
+            Spec("Explore...", lambda: w.windows.explore(w.selected),
+                 "Move the weights by hand, and watch them learn", "Ctrl+Shift+E", needs="network"),
+            None,
+            *(Spec(f"Copy as {title}", partial(copy, form), "Put it on the clipboard",
+                   needs="network") for form, title in FORMS.items()),
+        ],
+        "&Labs": [
+            *(Spec(lab_title(path), partial(w.open_lab, path), "A guided lab")
+              for path in shipped_labs()),
+            None,
+            Spec("Open Lab File...", w.choose_lab, "A lab that your lecturer wrote"),
+            Spec("Save a Copy of This Lab...", lambda: w.lab.save_copy(), "To edit", needs="lab"),
         ],
         "&Plot": [Spec(p.label, partial(w.plot, p), p.help, needs="network") for p in PLOTS],
         "&View": [

@@ -1,11 +1,15 @@
 """Starting Qt: for the window, or only to draw figures into files."""
 
+import gc
 import os
 import signal
 import sys
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import qInstallMessageHandler
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -13,7 +17,10 @@ from nntool.engine.errors import NNToolError
 from nntool.figures.model import Figure, FigureKey
 from nntool.gui import theme
 from nntool.gui.plots.export import file_stem, save_figure
+from nntool.gui.reports import as_html, write_report
 from nntool.library.resources import RESOURCES
+from nntool.workbench.report import report_parts
+from nntool.workbench.state import State
 
 
 def application() -> QApplication:
@@ -26,33 +33,47 @@ def application() -> QApplication:
     return app
 
 
-def open_window(file: Path | None) -> int:
-    from pyqtgraph.util.garbage_collector import GarbageCollector
+@cache
+def keep_responsive() -> object:
+    # The window gets the interpreter back from a busy script within half a millisecond.
+    sys.setswitchinterval(0.0005)
+    # Qt objects must be freed on this thread, so the collector runs from a timer on it.
+    gc.freeze()
+    return GarbageCollector(interval=2.0)
 
+
+def open_window(file: Path | None) -> int:
     from nntool.gui.main_window import MainWindow
 
     app = application()
     theme.apply(theme.chosen())
-    # The window gets the interpreter back from a busy script within half a millisecond.
-    sys.setswitchinterval(0.0005)
-    # Qt objects must be freed on this thread, so the collector runs from a timer on it.
-    collector = GarbageCollector(interval=2.0)
+    keep_responsive()
     window = MainWindow()
     sys.excepthook = lambda kind, error, trace: window.report_fault(error)
     signal.signal(signal.SIGINT, lambda number, frame: window.close())
     window.show()
-    if file:
+    if file and file.suffix.lower() == ".m":
+        window.windows.editor(str(file.absolute()))
+    elif file:
         window.documents.open_path(file)
-    status = app.exec()
-    collector.timer.stop()
-    return status
+    return app.exec()
+
+
+def _without_display() -> None:
+    if sys.platform == "linux":
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    qInstallMessageHandler(lambda *message: None)  # it complains that it has no windows to size
+    application()
+
+
+def save_report(state: State, path: Path) -> None:
+    _without_display()
+    write_report(path, [as_html(part) for part in report_parts(state, path.stem)])
 
 
 def save_figures(figures: Mapping[FigureKey, Figure], folder: Path) -> None:
     """figure1.png, figure2.png, ... and ready-made plots under their titles."""
-    if sys.platform == "linux":
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    application()
+    _without_display()
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

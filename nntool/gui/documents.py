@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from nntool.gui import widgets
-from nntool.gui.runner import Runner
+from nntool.gui.runner import Done, Runner
 from nntool.gui.widgets import Answer
 from nntool.workbench.workbench import Outcome
 
@@ -58,9 +58,8 @@ class Documents:
         suggested = self.bench.path or self.runner.session.folder / "lab.npz"
         return widgets.file_to_save(self.window, "Save", suggested, widgets.NPZ_FILES)
 
-    def _write(self, path: Path | None, then: Callable[[], object] | None) -> None:
-        if path is None:
-            return
+    def confirm(self, path: Path, then: Callable[[], object] | None = None) -> Done:
+        """Tell the user how writing `path` ended."""
 
         def done(outcome: Outcome) -> None:
             if outcome.error:
@@ -70,4 +69,8 @@ class Documents:
             if then:
                 then()
 
-        self.runner.submit(lambda: self.bench.save(path), done)
+        return done
+
+    def _write(self, path: Path | None, then: Callable[[], object] | None) -> None:
+        if path is not None:
+            self.runner.submit(lambda: self.bench.save(path), self.confirm(path, then))

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QActionGroup, QCloseEvent
 from PySide6.QtWidgets import QDockWidget, QFileDialog, QMainWindow, QMenu, QMessageBox, QWidget
 
 import nntool
+from nntool.engine.errors import NNToolError
 from nntool.gui import theme, widgets
 from nntool.gui.actions import make_action, menus
 from nntool.gui.dialogs.editor import Editor
@@ -16,6 +17,7 @@ from nntool.gui.documents import Documents
 from nntool.gui.panes.console import Console
 from nntool.gui.panes.figures import FiguresPane
 from nntool.gui.panes.history import HistoryPane
+from nntool.gui.panes.lab import LAB_FILES, LabPane
 from nntool.gui.panes.manager import ManagerPane
 from nntool.gui.panes.start import StartPage
 from nntool.gui.panes.workspace import WorkspacePane
@@ -23,7 +25,7 @@ from nntool.gui.runner import Runner
 from nntool.gui.windows import Windows
 from nntool.library.resources import RESOURCES
 from nntool.library.session import Event
-from nntool.workbench import clicks, plots
+from nntool.workbench import clicks, labs, plots
 from nntool.workbench.state import State
 from nntool.workbench.workbench import Click, Outcome
 
@@ -75,6 +77,9 @@ class MainWindow(QMainWindow):
             "New Data...": "Type your inputs and targets, or paste them from a spreadsheet.",
             "New Network...": "Make a linear layer: designed at once, or to train step by step.",
             "Run the Example": "See a line fitted to a few samples, and its error surface.",
+            labs.lab_title(
+                labs.shipped_labs()[0]
+            ): "Follow the first guided lab. The Labs menu has more.",
             "Open...": "Go on with work that you saved.",
             "Help": "Read how the Manager, the workspace and the plots fit together.",
         }
@@ -83,7 +88,7 @@ class MainWindow(QMainWindow):
         )
         self.manager, self.console = ManagerPane(runner, self.commands), Console(runner)
         self.figures, self.workspace = FiguresPane(runner, start), WorkspacePane(runner)
-        self.history = HistoryPane(runner)
+        self.history, self.lab = HistoryPane(runner), LabPane(runner)
         self.setCentralWidget(self.manager)
         self.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
         panes: dict[str, QWidget] = {
@@ -91,6 +96,7 @@ class MainWindow(QMainWindow):
             "Figures": self.figures,
             "Workspace": self.workspace,
             "History": self.history,
+            "Lab": self.lab,
         }
         self.docks = {title: QDockWidget(title, self) for title in panes}
         for title, dock in self.docks.items():
@@ -125,7 +131,7 @@ class MainWindow(QMainWindow):
         self.statusBar().addPermanentWidget(self.activity)
 
     def reset_layout(self) -> None:
-        console, figures, workspace, history = self.docks.values()
+        console, figures, workspace, history, lab = self.docks.values()
         for dock in self.docks.values():
             dock.setFloating(False)
             self.addDockWidget(
@@ -133,6 +139,8 @@ class MainWindow(QMainWindow):
             )
             dock.show()
         self.tabifyDockWidget(workspace, history)
+        self.tabifyDockWidget(history, lab)
+        lab.setVisible(self.lab.lab is not None)
         workspace.raise_()
         width, height = self.width(), self.height()
         self.resizeDocks([figures], [int(0.47 * width)], Qt.Orientation.Horizontal)
@@ -162,6 +170,7 @@ class MainWindow(QMainWindow):
             "network": selected is not None and selected.role == "networks",
             "undo": bool(steps["Undo"]),
             "redo": bool(steps["Redo"]),
+            "lab": self.lab.lab is not None,
             "busy": self.runner.busy,
         }
         for action in self.commands.values():
@@ -222,6 +231,25 @@ class MainWindow(QMainWindow):
             self, "Current Folder", str(self.runner.session.folder)
         ):
             self.runner.click("Change Folder", lambda state: [clicks.command("cd", name)])
+
+    def open_lab(self, path: Path) -> None:
+        try:
+            lab = labs.open_lab(path)
+        except NNToolError as error:
+            widgets.ask(self, "Lab", str(error))
+            return
+        self.lab.start(lab)
+        self._reveal("Lab")
+        self.docks["Lab"].setWindowTitle(f"Lab: {lab.title}".replace("&", "&&"))
+        shares = [int(share * self.height()) for share in (0.5, 0.39)]
+        self.resizeDocks(
+            [self.docks["Figures"], self.docks["Lab"]], shares, Qt.Orientation.Vertical
+        )
+        self._follow()
+
+    def choose_lab(self) -> None:
+        if path := widgets.file_to_open(self, "Open Lab", self.runner.session.folder, LAB_FILES):
+            self.open_lab(path)
 
     def run_example(self) -> None:
         self.runner.type((RESOURCES / "example.m").read_text(encoding="utf-8"))

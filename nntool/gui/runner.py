@@ -3,6 +3,7 @@
 import threading
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
@@ -55,7 +56,8 @@ class Worker(QObject):
                 result = job()
             except BaseException as error:
                 result = error
-            self._finished.emit([result])
+            with suppress(RuntimeError):  # the window that asked is gone
+                self._finished.emit([result])
             del job, result
 
     def _deliver(self, boxed: list[Any]) -> None:

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from nntool.engine.data import TimeSeries, columns
 from nntool.engine.errors import NNToolError
+from nntool.gui import theme
 from nntool.language.display import brief
 from nntool.language.values import Value, is_cell
 from nntool.library.signals import to_data
@@ -24,6 +26,10 @@ class LazyModel(QAbstractTableModel):
         self.text: Callable[[int, int], str] = lambda row, column: ""
         self.heading: Callable[[int], str] = str
         self.alignment = Qt.AlignmentFlag.AlignLeft
+        self.color: Callable[[int, int], QColor] | None = None
+        self.swatch: Callable[[int], str] | None = None
+        """The colour of the line that a row is about."""
+        self.edit: Callable[[int, int, str], None] | None = None
 
     def fill(
         self, shape: tuple[int, int], text: Callable[[int, int], str], heading: Callable[[int], str]
@@ -41,7 +47,21 @@ class LazyModel(QAbstractTableModel):
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role == Qt.ItemDataRole.TextAlignmentRole:
             return self.alignment | Qt.AlignmentFlag.AlignVCenter
-        return self.text(index.row(), index.column()) if role == _DISPLAY else None
+        row, column = index.row(), index.column()
+        if role == Qt.ItemDataRole.BackgroundRole and self.color:
+            return self.color(row, column)
+        if role == Qt.ItemDataRole.DecorationRole and self.swatch and column == 0:
+            return theme.colors().plotted(code) if (code := self.swatch(row)) else None
+        return self.text(row, column) if role in (_DISPLAY, Qt.ItemDataRole.EditRole) else None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        usual = super().flags(index)
+        return usual | Qt.ItemFlag.ItemIsEditable if self.edit else usual
+
+    def setData(self, index: Index, value: Any, role: int = _DISPLAY) -> bool:
+        if self.edit and value != self.text(index.row(), index.column()):
+            self.edit(index.row(), index.column(), str(value))
+        return True
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if role != _DISPLAY:
@@ -69,6 +89,7 @@ class ListTable(Table):
         super().__init__(name)
         self.headings = headings
         self.setShowGrid(False)
+        self.setIconSize(QSize(10, 10))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.verticalHeader().hide()
         self.horizontalHeader().setStretchLastSection(True)
@@ -79,8 +100,16 @@ class ListTable(Table):
 
     def show_rows(self, count: int, text: Callable[[int, int], str]) -> None:
         self.cells.fill((count, len(self.headings)), text, self.headings.__getitem__)
-        for column in range(len(self.headings) - 1):
-            self.setColumnWidth(column, min(max(self.sizeHintForColumn(column) + 14, 80), 260))
+        for column in range(len(self.headings)):
+            wanted = max(
+                self.sizeHintForColumn(column), self.horizontalHeader().sectionSizeHint(column)
+            )
+            self.setColumnWidth(column, min(wanted + 8, 260))
+
+    def fit_width(self) -> None:
+        header = self.horizontalHeader()
+        header.setStretchLastSection(False)
+        self.setFixedWidth(header.length() + 2 * self.frameWidth() + 2)
 
     def selected_rows(self) -> list[int]:
         return sorted(index.row() for index in self.selectionModel().selectedRows())

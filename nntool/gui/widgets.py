@@ -1,6 +1,5 @@
 """Small widgets and layout helpers. Text from users is always shown as plain text."""
 
-import html
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -16,6 +15,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QMessageBox,
+    QPlainTextEdit,
     QPushButton,
     QVBoxLayout,
     QWidget,
@@ -30,15 +30,11 @@ Part = QWidget | QLayout | None
 NPZ_FILES = "NNTool Lab and NumPy files (*.npz)"
 
 
-def icon(name: str) -> QIcon:
+def icon(name: str, color: str | None = None) -> QIcon:
     import qtawesome
 
-    made: QIcon = qtawesome.icon(f"mdi6.{name}")
+    made: QIcon = qtawesome.icon(f"mdi6.{name}", **({"color": color} if color else {}))
     return made
-
-
-def plain_tip(text: str) -> str:
-    return f"<qt>{html.escape(text)}</qt>" if text else ""
 
 
 class Message(QLabel):
@@ -76,6 +72,23 @@ class Message(QLabel):
         if event.type() == QEvent.Type.PaletteChange:
             self._tint()
         super().changeEvent(event)
+
+
+class TextPage(QPlainTextEdit):
+    """Read-only lines in a fixed font, which keep their scroll position when they change."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(readOnly=True, undoRedoEnabled=False)
+        self.setFont(theme.fixed_font())
+        self.setAccessibleName(name)
+        self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+
+    def show_lines(self, lines: list[str]) -> None:
+        bars = self.verticalScrollBar(), self.horizontalScrollBar()
+        places = [bar.value() for bar in bars]
+        self.setPlainText("\n".join(lines))
+        for bar, place in zip(bars, places, strict=True):
+            bar.setValue(place)
 
 
 def heading(text: str, scale: float = 1.0) -> Message:
@@ -117,6 +130,12 @@ def column(*parts: Part, grow: Part = None) -> QVBoxLayout:
 def tight(layout: Box, spacing: int = 0) -> Box:
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(spacing)
+    return layout
+
+
+def snug(layout: Box) -> Box:
+    layout.setContentsMargins(6, 6, 6, 6)
+    layout.setSpacing(4)
     return layout
 
 

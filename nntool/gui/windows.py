@@ -11,6 +11,7 @@ from nntool.gui.dialogs.data_editor import DataEditor
 from nntool.gui.dialogs.editor import M_FILES, Editor
 from nntool.gui.dialogs.network_window import NetworkWindow
 from nntool.gui.dialogs.value_window import ValueWindow
+from nntool.gui.explore.window import ExploreWindow
 from nntool.gui.runner import Runner
 
 D = TypeVar("D", bound=QDialog)
@@ -55,6 +56,10 @@ class Windows:
         window = next(known, None) or NetworkWindow(self.parent, self.runner, name)
         window.tabs.setCurrentWidget(window.pages[tab])
         return self.show(window)
+
+    def explore(self, name: str) -> ExploreWindow:
+        known = (window for window in self.of_kind(ExploreWindow) if window.name == name)
+        return self.show(next(known, None) or ExploreWindow(self.runner, name))
 
     def item(self, name: str) -> None:
         if self.runner.state.manager.items[name].role == "networks":

@@ -8,6 +8,7 @@ for _module in (
     "networks",
     "learning",
     "network_plots",
+    "experiments",
     "plotting",
     "plot_settings",
     "arrays",

@@ -14,7 +14,7 @@ from nntool.figures.curves import record_axes
 from nntool.figures.model import single
 from nntool.language.errors import ScriptError
 from nntool.language.values import Value, is_empty, normalise, to_numbers, to_scalar, to_text
-from nntool.library.network_value import Lesson, NetworkValue, to_network
+from nntool.library.network_value import Lesson, to_network
 from nntool.library.networks import command, warn_if_discarded
 from nntool.library.registry import Context
 from nntool.library.signals import from_data, no_layer_states, optional_data, to_data
@@ -122,7 +122,7 @@ def train(
     )
     _report(ctx, before, record)
     warn_if_discarded(ctx, "train")
-    trained = NetworkValue(after, Lesson(inputs, targets, states, record))
+    trained = net.holding(after, Lesson(inputs, targets, states, record))
     if ctx.nargout <= 2:
         return trained if ctx.nargout <= 1 else (trained, record_struct(record))
     Y, Pf, E, _ = simulate(after, inputs, states, targets)
@@ -144,7 +144,7 @@ def adapt(
         before, inputs, targets, states, seed=ctx.session.draw
     )
     warn_if_discarded(ctx, "adapt")
-    adapted = NetworkValue(after, Lesson(inputs, targets, states, record))
+    adapted = net.holding(after, Lesson(inputs, targets, states, record))
     if ctx.nargout <= 1:
         return adapted
     results = adapted, from_data(Y), from_data(E), from_data(Pf), Af

@@ -6,7 +6,6 @@ import numpy as np
 
 from nntool.engine.data import columns
 from nntool.engine.errors import ArgumentError
-from nntool.engine.network import B1, IW1
 from nntool.engine.performance import differences
 from nntool.engine.samples import Samples, check_pair, prepare
 from nntool.engine.surface import Landscape
@@ -97,25 +96,15 @@ def plotsurface(
     numbers the two, counting along the rows of IW and then down b."""
     value = to_network(net)
     scape, total = Landscape(value.net, samples_of(value, P, T, Pi)), len(value.net.vector())
-    if total < 2:
-        raise ArgumentError(
-            "$net has one weight only, and a surface needs two. Switch its bias on."
-        )
-    chosen = default_pair(value)
+    if (usual := error_surfaces.default_pair(value.net)) is None:
+        raise ArgumentError("$net has one weight, and a surface needs two. Switch its bias on.")
+    chosen = list(usual)
     if pair is not None:
-        chosen = tuple(
-            to_whole(n, "Each of the pair") - 1 for n in to_numbers(pair).ravel().tolist()
-        )
+        chosen = [to_whole(n, "Each of the pair") - 1 for n in to_numbers(pair).ravel().tolist()]
     if len(chosen) != 2 or chosen[0] == chosen[1] or not all(0 <= n < total for n in chosen):
         raise ScriptError(f"pair must be two different numbers from 1 to {total}.")
     figure = error_surfaces.landscape_figure(scape, (chosen[0], chosen[1]))
     ctx.session.show(f"Surface: {ctx.names[0] or 'network'}", figure)
-
-
-def default_pair(value: NetworkValue) -> tuple[int, ...]:
-    """The first neuron's first two weights, or its one weight and its bias."""
-    first = value.net.weights[IW1].values
-    return (0, first.size) if first.shape[1] == 1 and B1 in value.net.weights else (0, 1)
 
 
 @command("plotes(WV,BV,ES,view)", _SURFACE)

@@ -100,7 +100,7 @@ def configure(ctx: Context, net: Value, P: Value, T: Value = None) -> Value:
     value, inputs, targets = to_network(net), to_data(P, "P"), optional_data(T, "T")
     warn_if_discarded(ctx, "configure")
     sized = initialisation.configure(value.net, inputs, targets, ctx.session.draw)
-    return NetworkValue(sized, None if targets is None else Lesson(inputs, targets))
+    return value.holding(sized, None if targets is None else Lesson(inputs, targets))
 
 
 @command("lr = maxlinlr(P,'bias')", "maxlinlr(1:12,'bias')")

@@ -29,7 +29,9 @@ def _tag(value: Value, with_lessons: bool) -> Tagged | None:
         if with_lessons and value.lesson:
             lesson = {k: v for k, v in value.lesson._asdict().items() if v is not None}
             fields = {**fields, "lesson": lesson}
-        return Tagged(kind, settings, fields)
+        return Tagged(
+            kind, settings, {**fields, "trials": dict(value.trials)} if value.trials else fields
+        )
     if isinstance(value, Record):
         return network_format.tag_record(value)
     if isinstance(value, TimeSeries):
@@ -59,7 +61,8 @@ def _untag(tagged: Tagged, runtime: Runtime) -> Value:
                     raise ValueError("a training record is damaged")
                 states = None if states is None else _data(states)
                 lesson = Lesson(_data(stored["P"]), _data(stored["T"]), states, record)
-            return NetworkValue(network_format.untag_network(tagged), lesson)
+            trials = {k: as_matrix(v, k).ravel() for k, v in fields.get("trials", {}).items()}
+            return NetworkValue(network_format.untag_network(tagged), lesson, trials)
         case "record":
             return network_format.untag_record(tagged)
         case "sequence":

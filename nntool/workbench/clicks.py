@@ -1,15 +1,19 @@
 """The statements behind the window's buttons, built as syntax trees."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
+from nntool.engine.data import Vector
 from nntool.engine.network import Slot
 from nntool.language import syntax as s
 from nntool.language.errors import ScriptError
 from nntool.language.values import EMPTY
 from nntool.library.manager import MANAGER, Manager, check_name
+from nntool.library.network_value import Lesson
+from nntool.workbench.state import State
 
 NOTHING = s.Constant(EMPTY)
+DATA = ("P", "T", "Pi")
 
 
 def item(role: str, name: str) -> s.Access:
@@ -84,10 +88,33 @@ def set_rate(net: str, slots: Iterable[Slot], rate: s.Expression | None) -> list
     return [assign(s.extend(target, s.field("lr")), rate) for target in targets]
 
 
-def data_struct(inputs: s.Expression, targets: s.Expression) -> s.Access:
+def data_struct(P: s.Expression, T: s.Expression, Pi: s.Expression | None = None) -> s.Access:
     """The braces keep a sequence in one field, where struct would spread it."""
-    P, T = (s.Rows("{", ((value,),)) for value in (inputs, targets))
-    return s.call("struct", s.Constant("P"), P, s.Constant("T"), T)
+    parts = (
+        (s.Constant(key), s.Rows("{", ((value,),)))
+        for key, value in zip(DATA, (P, T, Pi), strict=True)
+        if value is not None
+    )
+    return s.call("struct", *(each for pair in parts for each in pair))
+
+
+def own_data(net: str, lesson: Lesson | None) -> Callable[[State], list[s.Expression | None]]:
+    """The expressions for the inputs, targets and delay states that a network remembers."""
+    held = [key for key, part in zip(DATA, lesson or (), strict=False) if part is not None]
+    data = s.extend(network(net), s.field("data"))
+    return lambda state: [s.extend(data, s.field(key)) if key in held else None for key in DATA]
+
+
+def keep_trial(net: str, name: str, vector: Vector) -> s.Assign:
+    check_name(name)
+    return assign(
+        s.extend(network(net), s.field("trials"), s.field(name)), s.Constant(vector[None])
+    )
+
+
+def drop_trial(net: str, name: str) -> s.Assign:
+    trials = s.extend(network(net), s.field("trials"))
+    return assign(trials, s.call("rmfield", trials, s.Constant(name)))
 
 
 def apply(function: str, net: str) -> s.Assign:

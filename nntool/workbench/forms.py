@@ -45,7 +45,7 @@ class Typed(NamedTuple):
         if not self.text.strip():
             raise ScriptError("Choose an item, or type a value such as [1 2 3].")
         if is_block(self.text):
-            values, notes = self._block()
+            values, notes = self.block()
             return Reading(s.Constant(normalise(values.T if self.transposed else values)), notes)
         items: dict[str, s.Expression] = {
             name: clicks.stored(state.manager, name) for name in state.manager.items
@@ -53,7 +53,7 @@ class Typed(NamedTuple):
         expression = s.substitute(parse_expression(self.text), items)
         return Reading(s.Unary("'", expression) if self.transposed else expression)
 
-    def _block(self) -> Table:
+    def block(self) -> Table:
         try:
             return read_block(self.text, self.decimal_mark)
         except AmbiguousMark:
@@ -73,6 +73,23 @@ class Typed(NamedTuple):
         return self.required(state) if self.text.strip() else None
 
 
+def read_number(text: str) -> float:
+    """One plain number, with a point or a comma."""
+    try:
+        values = Typed("", text, shape=(1, 1)).block().values
+    except NNToolError:
+        values = np.empty((0, 0))
+    if values.size != 1 or not np.isfinite(values).all():
+        raise NNToolError(f"'{text.strip()[:20]}' is not a number. Type one such as 0.5.")
+    return float(values.item())
+
+
+def read_numbers(text: str) -> list[float]:
+    """Plain numbers, with spaces between them."""
+    words = re.split(r"[\s;\[\]]+|,(?!\d)|,(?=\d+\.)", text)
+    return [read_number(word) for word in words if word]
+
+
 class Trial(Session):
     """A throwaway session that can only compute, from a copy of the state."""
 
@@ -80,7 +97,7 @@ class Trial(Session):
         pure = {name: command for name, command in COMMANDS.items() if not command.effects}
         super().__init__(pure, folder, lambda event: None)
         self.variables, self.shared[MANAGER] = dict(state.variables), state.manager
-        self.state = state
+        self.state, self.figures = state, state.figures
 
     def undefined(self, name: str, scope: dict[str, Value]) -> Exception:
         if name in COMMANDS:

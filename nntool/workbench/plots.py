@@ -19,8 +19,8 @@ class Plot(NamedTuple):
 
 FIT = Plot("Fit", "plotfit", "The samples with the network's line or plane")
 OUTPUTS = Plot("Outputs", "plotoutputs", "All stored outputs over the targets, each with its mse")
-CURVE = Plot("Training Curve", "plotperform", "The error at each epoch of the last training")
-SURFACE = Plot("Error Surface", "plotsurface", "The error over two weights, in 3-D and as a map")
+CURVE = Plot("Curve", "plotperform", "The error at each epoch of the last training")
+SURFACE = Plot("Surface", "plotsurface", "The error over two weights, in 3-D and as a map")
 PLOTS = (FIT, OUTPUTS, CURVE, SURFACE)
 
 

@@ -15,6 +15,8 @@ class Entry(NamedTuple):
     text: str
     outcome: str = "done"
     """"failed" or "stopped" for one that changed something before it ended early."""
+    result: str = ""
+    """For a stopped one: statements that set the values it left."""
 
 
 class History:

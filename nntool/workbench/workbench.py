@@ -18,6 +18,8 @@ from nntool.library import storage
 from nntool.library.catalogue import COMMANDS
 from nntool.library.manager import MANAGER, Manager
 from nntool.library.session import Event, Session
+from nntool.workbench import clicks
+from nntool.workbench.script import stopped_entry
 from nntool.workbench.state import Entry, History, State
 from nntool.workbench.undo import UndoStack
 
@@ -121,7 +123,9 @@ class Workbench:
         changed = not after.same_stores(before) or after.figures is not before.figures
         changed = changed or after.random is not before.random
         if changed or not (error or stopped):
-            entry = Entry(text, "failed" if error else "stopped" if stopped else "done")
+            entry = Entry(text, "failed" if error else "done")
+            if stopped:
+                entry = stopped_entry(text, before, after)
             after = replace(after, history=before.history.plus(entry))
         if changed:
             self.undo_stack.push(label or text.partition("\n")[0][:40], before, after)
@@ -162,20 +166,25 @@ class Workbench:
         """Replace the open work with a file's, and say what was left out."""
         archive = storage.fetch(path, self.session)
         try:
-            state = _opened(archive)
-        except (ValueError, TypeError, KeyError, IndexError, OverflowError) as error:
+            state = _opened(archive, path)
+        except (ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
             raise NNToolError(f"{path.name} is damaged ({error}). Try another copy.") from None
         # Saving must not write over a file that is not a workspace, and lose what was left out.
         self._start(state, path if archive.kind == "workspace" else None)
         return tuple(archive.skipped.values())
 
 
-def _opened(archive: Archive) -> State:
+def _opened(archive: Archive, path: Path) -> State:
     variables, details = dict(archive.values), archive.details
     manager: Manager = variables.pop(MANAGER, Manager())
-    for name, role in details.get("roles", {}).items():
+    roles = details.get("roles", {})
+    entries = [Entry(**{k: str(v) for k, v in e.items()}) for e in details.get("history", [])]
+    if archive.kind != "workspace":
+        targets = {n: clicks.item(roles[n], n) if n in roles else syntax.Name(n) for n in variables}
+        loads = (clicks.assign(to, clicks.from_file(path, name)) for name, to in targets.items())
+        entries = [Entry(unparse_statement(statement)) for statement in loads]
+    for name, role in roles.items():
         manager = manager.with_field(role, {**manager.get(role), name: variables.pop(name)})
-    entries = [Entry(str(e["text"]), str(e["outcome"])) for e in details.get("history", [])]
     random: Any = None
     if "random" in details:
         keys, position, *rest = details["random"]

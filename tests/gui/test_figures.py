@@ -23,7 +23,7 @@ def red_pixels(image):
 def test_the_surface_rotates_and_the_map_zooms(student):
     student.lab_data()
     student.new_network("Linear layer (train)")
-    student.press("Error Surface")
+    student.press("Surface")
     view = student.window.figures.view
     mesh, flat = view.plots[LEFT], view.plots[RIGHT]
     assert (flat.axes.xlabel, flat.axes.ylabel, mesh.axes.zlabel) == ("w", "b", "mse")

@@ -19,7 +19,8 @@ from nntool.gui.widgets import Message, button, column, form, group, panel, row,
 from nntool.language import syntax
 from nntool.language.unparse import number_text
 from nntool.library.fields import Parameters
-from nntool.library.network_value import NetworkValue, adapt_parameters, train_parameters
+from nntool.library.network_fields import adapt_parameters, train_parameters
+from nntool.library.network_value import NetworkValue
 from nntool.workbench import clicks
 from nntool.workbench.forms import Typed
 from nntool.workbench.network_types import AUTOMATIC_RATE

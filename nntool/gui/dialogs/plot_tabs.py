@@ -6,13 +6,14 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QComboBox, QGridLayout
 
+from nntool.engine.network import Network
+from nntool.figures.error_surfaces import default_pair
 from nntool.figures.model import Diagram
 from nntool.gui.dialogs.network_tab import DataBox, NetworkTab
 from nntool.gui.plots.figure_view import FigureView
 from nntool.gui.runner import Runner
 from nntool.gui.widgets import Message, button, column, form, group, row, tight
 from nntool.language import syntax
-from nntool.library.network_plots import default_pair
 from nntool.library.network_value import NetworkValue
 from nntool.workbench import plots
 from nntool.workbench.state import State
@@ -38,12 +39,12 @@ class PairChoice:
         self.boxes = QComboBox(), QComboBox()
         self._names: list[str] = []
 
-    def offer(self, value: NetworkValue) -> None:
-        total = min(len(value.net.vector()), MOST_LISTED_WEIGHTS)
-        names = [value.net.parameter_name(index) for index in range(total)]
+    def offer(self, net: Network) -> None:
+        total = min(len(net.vector()), MOST_LISTED_WEIGHTS)
+        names = [net.parameter_name(index) for index in range(total)]
         if names != self._names:
             self._names = names
-            for box, index in zip(self.boxes, default_pair(value), strict=True):
+            for box, index in zip(self.boxes, default_pair(net) or (0, 0), strict=True):
                 with QSignalBlocker(box):
                     box.clear()
                     box.addItems(names)
@@ -73,7 +74,7 @@ class PlotsTab(NetworkTab):
 
     def network_changed(self, before: NetworkValue | None) -> None:
         self.data.follow(self.value)
-        self.weights.offer(self.value)
+        self.weights.offer(self.value.net)
 
     def _plot(self, plot: plots.Plot) -> None:
         name, arguments = self.name, self.data.arguments()

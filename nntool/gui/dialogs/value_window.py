@@ -1,13 +1,12 @@
 """A read-only look at one value."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from nntool.figures.model import Diagram
-from nntool.gui import theme
 from nntool.gui.plots.figure_view import FigureView
 from nntool.gui.tables import ValueTable
-from nntool.gui.widgets import Message, button, column, row
+from nntool.gui.widgets import Message, TextPage, button, column, row
 from nntool.language.display import Format, lines_of
 from nntool.language.values import Value, is_cell, is_numeric
 from nntool.library.network_value import NetworkValue
@@ -23,8 +22,8 @@ def _viewer(value: Value) -> QWidget:
         table = ValueTable()
         table.show_value(value)
         return table
-    text = QPlainTextEdit("\n".join(lines_of(value, Format()))[:100_000], readOnly=True)
-    text.setFont(theme.fixed_font())
+    text = TextPage("Value")
+    text.show_lines([line[:2000] for line in lines_of(value, Format())[:5000]])
     return text
 
 

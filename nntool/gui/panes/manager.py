@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QLabel, QListWidget, QPushButton, QSizePolicy, QWidget
 
 from nntool.gui.runner import Runner
-from nntool.gui.widgets import Message, button, column, group, heading, row
+from nntool.gui.widgets import Message, button, column, group, heading, row, snug
 from nntool.library.manager import ROLES, Manager
 from nntool.workbench.forms import summary
 from nntool.workbench.plots import PLOTS
@@ -30,13 +30,14 @@ _BUTTONS = {
     ],
     "Networks only": [
         ["Initialize...", "Simulate...", "Train...", "Adapt..."],
-        [plot.label for plot in PLOTS],
+        ["Explore...", *(plot.label for plot in PLOTS)],
     ],
 }
 
 
 def _button_for(action: QAction, text: str) -> QPushButton:
     made = button(text, action.trigger, action.statusTip())
+    made.setMinimumWidth(made.fontMetrics().horizontalAdvance(text) + 16)
     made.setEnabled(action.isEnabled())
     action.enabledChanged.connect(made.setEnabled)
     return made
@@ -75,9 +76,7 @@ class ManagerPane(QWidget):
         groups = []
         for title, lines in _BUTTONS.items():
             rows = column(*(row(*(_button_for(actions[n], n) for n in line)) for line in lines))
-            rows.setContentsMargins(6, 6, 6, 6)
-            rows.setSpacing(4)
-            groups.append(group(title, rows))
+            groups.append(group(title, snug(rows)))
         title_label = heading("Network/Data Manager")
         title_label.setWordWrap(False)
         layout = column(

@@ -9,6 +9,7 @@ from nntool.engine.data import Matrix
 from nntool.engine.errors import count
 from nntool.engine.network import B1, BIAS, IW1, Network, Slot
 from nntool.engine.transfer import transfer
+from nntool.explain.formulas import input_names
 from nntool.figures.model import BLUE, ORANGE
 from nntool.gui.theme import Colors, blend
 
@@ -115,13 +116,6 @@ def _draw_blocks(pencil: _Pencil, net: Network) -> None:
     pencil.arrow(start, 87, start + 112, 87)
     pencil.text(start + 95, 18, "Output")
     pencil.faint(start + 95, 154, str(net.output_size))
-
-
-def input_names(net: Network) -> list[str]:
-    names = ["p"] if net.input_size == 1 else [f"p{i + 1}" for i in range(net.input_size)]
-    if net.delays == (0,):
-        return names
-    return [f"{name}(t{f'−{delay}' if delay else ''})" for delay in net.delays for name in names]
 
 
 def _neuron_rows(net: Network) -> int:

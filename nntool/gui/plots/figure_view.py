@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QRect, QRectF, Qt
+from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -24,6 +24,8 @@ def _kind(panel: Panel) -> type[Plot]:
 
 class FigureView(QWidget):
     """Plots are kept and updated in place, so a zoom or a rotation outlives new data."""
+
+    plot_added = Signal(object)
 
     def __init__(self, colors: theme.Colors | None = None) -> None:
         """Without `colors` it follows the theme."""
@@ -52,6 +54,7 @@ class FigureView(QWidget):
                 self.plots[tile] = _kind(panel)(self.colors)
                 self.plots[tile].setParent(self)
                 self.plots[tile].show()
+                self.plot_added.emit(self.plots[tile])
             elif before.panels[tile] is panel:
                 continue
             plot = self.plots[tile]

@@ -1,19 +1,22 @@
 """A 2-D plot. pyqtgraph supplies the axes, panning and zooming, and one item draws the data."""
 
 import html
+import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QTransform
 from PySide6.QtWidgets import QGraphicsObject
 
 from nntool.engine.data import Vector
-from nntool.figures.model import Axes, Contour, Line
+from nntool.figures.model import Axes, Contour, Line, Series
 from nntool.gui.plots import marks
 from nntool.gui.plots.contours import ContourShapes
+from nntool.gui.plots.layer_cache import LayerCache
 from nntool.gui.plots.ranges import round_ticks, scaled, span, tick_text
 from nntool.gui.theme import Colors, blend
 
@@ -27,7 +30,7 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
         spacing = 48 if self.orientation == "left" else 80
         if not high - low > 1e-15 * max(abs(low), abs(high), 1e-280):
             return []
-        most = max(4, int(pixels / spacing))
+        most = max(4 if pixels > 190 else 2.5, int(pixels / spacing))
         if self.log and 1 <= high - low < most / 2.5:
             decades = np.arange(np.floor(low), high + 1)
             ticks = np.add.outer(decades, np.log10([1, 2, 5])).ravel()
@@ -63,7 +66,7 @@ class _Canvas(QGraphicsObject):
 class FlatPlot(pg.GraphicsView):  # type: ignore[misc]
     def __init__(self, colors: Colors) -> None:
         super().__init__()
-        self.axes, self.zoomed, self.keeps_zoom = Axes(), False, False
+        self.axes, self.zoomed = Axes(), False
         self._shapes: dict[Contour, ContourShapes] = {}
         self.rulers = {side: _Axis(side, maxTickLength=4) for side in ("bottom", "left")}
         item = pg.PlotItem(axisItems=self.rulers, enableMenu=False)
@@ -76,7 +79,7 @@ class FlatPlot(pg.GraphicsView):  # type: ignore[misc]
         self.box.disableAutoRange()
         self.box.sigRangeChangedManually.connect(self._mark_zoomed)
         self.box.sigRangeChanged.connect(self._redraw)
-        self._canvas = _Canvas(self)
+        self._canvas, self._cache = _Canvas(self), LayerCache(self)
         self.setCentralItem(item)
         self.set_colors(colors)
 
@@ -109,8 +112,9 @@ class FlatPlot(pg.GraphicsView):  # type: ignore[misc]
             if (ruler.labelText, ruler.log) != (html.escape(label), log):
                 ruler.log, ruler.picture, self.zoomed = log, None, False
                 ruler.setLabel(html.escape(label))
-        if axes.series[:1] != before.series[:1] and not self.keeps_zoom:
-            self.zoomed = False  # a new plot, not an addition to the old one
+        same_frame = axes.xlim and (axes.xlim, axes.ylim) == (before.xlim, before.ylim)
+        if axes.series[:1] != before.series[:1] and not same_frame:
+            self.zoomed = False  # a new plot, not a change to the old one
         self._shapes = {key: shapes for key, shapes in self._shapes.items() if key in axes.series}
         if axes.equal != before.equal:
             self.box.setAspectLocked(axes.equal)
@@ -154,6 +158,31 @@ class FlatPlot(pg.GraphicsView):  # type: ignore[misc]
         x, y = scaled(line.x, self.axes.xlog), scaled(line.y, self.axes.ylog)
         return x * to.m11() + to.dx(), y * to.m22() + to.dy()
 
+    def _in_box(self, position: QPointF) -> QPointF:
+        return QPointF(self.box.mapFromScene(self.mapToScene(position.toPoint())))
+
+    def contains(self, position: QPointF) -> bool:
+        """Whether a position in the widget lies in the plotting area."""
+        return bool(self.box.rect().contains(self._in_box(position)))
+
+    def data_at(self, position: QPointF) -> tuple[float, float]:
+        to, point = self.to_pixels(), self._in_box(position)
+        return (point.x() - to.dx()) / to.m11(), (point.y() - to.dy()) / to.m22()
+
+    def position_of(self, x: float, y: float) -> QPoint:
+        """The inverse of `data_at`."""
+        return QPoint(self.mapFromScene(self.box.mapToScene(self.to_pixels().map(QPointF(x, y)))))
+
+    def rounded(self, x: float, y: float) -> tuple[float, float]:
+        """Without the digits that a pixel cannot tell apart."""
+        to = self.to_pixels()
+        across, up = (math.ceil(math.log10(abs(scale))) for scale in (to.m11(), to.m22()))
+        return round(x, across), round(y, up)
+
+    def distances(self, line: Line, position: QPointF) -> Vector:
+        (x, y), point = self.pixels(line), self._in_box(position)
+        return np.sqrt((x - point.x()) ** 2 + (y - point.y()) ** 2)
+
     def _draw_grid(self, painter: QPainter, area: QRectF) -> None:
         to, (across, up) = self.to_pixels(), self.box.viewRange()
         painter.setPen(QPen(blend(QColor(self.colors.rule), QColor(self.colors.paper), 0.45), 1))
@@ -164,25 +193,42 @@ class FlatPlot(pg.GraphicsView):  # type: ignore[misc]
             y = value * to.m22() + to.dy()
             painter.drawLine(QPointF(0, y), QPointF(area.width(), y))
 
+    def _draw_series(self, painter: QPainter, series: Sequence[Series], area: QRectF) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for each in series:
+            if isinstance(each, Contour):
+                if each not in self._shapes:
+                    self._shapes[each] = ContourShapes(each)
+                self._shapes[each].draw(painter, self.to_pixels(), self.colors, area)
+            elif isinstance(each, Line):
+                marks.draw_line(painter, *self.pixels(each), each, self.colors, area)
+
     def draw(self, painter: QPainter) -> None:
         area, colors = QRectF(0, 0, self.box.width(), self.box.height()), self.colors
         if min(area.width(), area.height()) < 10:
             return
-        if self.axes.grid:
-            self._draw_grid(painter, area)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        drawn = []
-        for each in self.axes.series:
-            if isinstance(each, Contour):
-                if each not in self._shapes:
-                    self._shapes[each] = ContourShapes(each)
-                self._shapes[each].draw(painter, self.to_pixels(), colors, area)
-            elif isinstance(each, Line):
-                x, y = self.pixels(each)
-                marks.draw_line(painter, x, y, each, colors, area)
-                drawn.append((x, y, each))
+        series = self.axes.series
+        heavy = series[:1] if series and series[0].x.size > marks.MOST_SHAPES else ()
+        key = heavy, self.box.viewRange(), self.axes.grid, self.axes.xlog, self.axes.ylog, colors
+
+        def backdrop(target: QPainter) -> None:
+            if self.axes.grid:
+                self._draw_grid(target, area)
+            self._draw_series(target, heavy, area)
+
+        self._cache.draw(painter, area.size(), key, backdrop) if heavy else backdrop(painter)
+        self._draw_series(painter, series[len(heavy) :], area)
         if self.axes.legend and (entries := marks.legend_entries(self.axes.series)):
-            x, y = np.hstack([np.empty((2, 0)), *(_some_points(*each) for each in drawn[:50])])
+            x, y = np.hstack(
+                [
+                    np.empty((2, 0)),
+                    *(
+                        self.pixels(_some_points(each))
+                        for each in series[:50]
+                        if isinstance(each, Line)
+                    ),
+                ]
+            )
             corner = min(
                 marks.legend_corners(painter, entries, area),
                 key=lambda r: np.sum(
@@ -192,9 +238,9 @@ class FlatPlot(pg.GraphicsView):  # type: ignore[misc]
             marks.draw_legend(painter, entries, corner, colors)
 
 
-def _some_points(x: Vector, y: Vector, line: Line) -> Any:
+def _some_points(line: Line) -> Line:
     """Enough points along a line to tell which corner it leaves free."""
+    x, y = (values[:: 1 + len(values) // 100] for values in (line.x, line.y))
     if line.style and 1 < len(x) < 40:
-        places = np.linspace(0, len(x) - 1, 40)
-        return [np.interp(places, np.arange(len(x)), values) for values in (x, y)]
-    return [values[:: 1 + len(x) // 100] for values in (x, y)]
+        x, y = (np.interp(np.linspace(0, len(v) - 1, 40), np.arange(len(v)), v) for v in (x, y))
+    return Line(x, y)

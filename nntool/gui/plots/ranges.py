@@ -19,6 +19,8 @@ def scaled(values: Matrix, log: bool) -> Matrix:
 def span(arrays: Iterable[Matrix], limits: Limits, log: bool, margin: float) -> tuple[float, float]:
     """From the least to the greatest finite value, unless `limits` set an end."""
     low, high = math.inf, -math.inf
+    if limits and not log and np.isfinite(limits).all():
+        arrays = ()
     for array in (scaled(each, log) for each in arrays if each.size):
         least, most = array.min(), array.max()
         if not (math.isfinite(least) and math.isfinite(most)):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QBrush,
     QColor,
@@ -22,6 +22,7 @@ from nntool.engine.data import Matrix
 from nntool.figures.model import Axes, Line, Surface
 from nntool.gui.plots import marks
 from nntool.gui.plots.contours import thinned
+from nntool.gui.plots.layer_cache import LayerCache
 from nntool.gui.plots.ranges import round_ticks, span, tick_text
 from nntool.gui.theme import Colors
 
@@ -44,7 +45,7 @@ class Camera:
         self.towards = np.array([right[1], -right[0], 0]) * math.cos(elevation)
         self.towards[2] = math.sin(elevation)
         screen = np.array([right, -np.cross(self.towards, right)]) * [1, 1, 0.8]
-        sizes = np.array([area.width(), area.height()]) * zoom / np.abs(screen).sum(axis=1)
+        sizes = np.maximum([area.width(), area.height()], 10) * zoom / np.abs(screen).sum(axis=1)
         self.matrix = (screen * sizes[:, None]).T
         self.centre = np.array([area.center().x(), area.center().y()])
 
@@ -54,12 +55,19 @@ class Camera:
 
 
 class SpacePlot(QWidget):
+    picked = Signal(float, float)
+    """A click on the surface, with its x and y."""
+
     def __init__(self, colors: Colors) -> None:
         super().__init__()
         self.colors, self.axes = colors, Axes()
         self.view, self.scale = self.axes.view, 1.0
         self.ranges = np.array([[0.0, 1.0]] * 3)
         self._grip: QPointF | None = None
+        self._turned, self._cache = False, LayerCache(self)
+        # A surface that keeps changing is drawn coarsely until it has come to rest.
+        self._settling = QTimer(self, singleShot=True, interval=200)
+        self._settling.timeout.connect(self.update)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.OpenHandCursor)
@@ -72,7 +80,9 @@ class SpacePlot(QWidget):
     def show_axes(self, axes: Axes) -> None:
         if axes.view != self.axes.view:
             self.view = axes.view
-        self.axes = axes
+        before, self.axes = self._surfaces, axes
+        if before and before != self._surfaces:
+            self._settling.start()
         heights = [np.zeros(1) if each.z is None else each.z for each in axes.series]
         arrays = [each.x for each in axes.series], [each.y for each in axes.series], heights
         limits = axes.xlim, axes.ylim, axes.zlim
@@ -102,11 +112,15 @@ class SpacePlot(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._grip is not None:
-            moved, self._grip = event.position() - self._grip, event.position()
-            self.rotate(-0.5 * moved.x(), 0.5 * moved.y())
+            moved = event.position() - self._grip
+            if self._turned or moved.manhattanLength() > 3:
+                self._grip, self._turned = event.position(), True
+                self.rotate(-0.5 * moved.x(), 0.5 * moved.y())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._grip = None
+        if self._grip is not None and not self._turned:
+            self._pick(event.position())
+        self._grip, self._turned = None, False
         self.update()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -126,19 +140,41 @@ class SpacePlot(QWidget):
         inside: Matrix = (np.stack(coordinates, axis=-1) - low) / (high - low) - 0.5
         return inside
 
+    @property
+    def _surfaces(self) -> list[Surface]:
+        return [each for each in self.axes.series if isinstance(each, Surface)]
+
+    @property
+    def _in_motion(self) -> bool:
+        return self._turned or self._settling.isActive()
+
+    def _camera(self) -> Camera:
+        line = self.fontMetrics().height()
+        area = QRectF(self.rect()).adjusted(4.4 * line, line, -2.6 * line, -2.8 * line)
+        return Camera(self.view, area, self.scale)
+
+    def _pick(self, position: QPointF) -> None:
+        """Report the nearest point of the surface under the mouse."""
+        for surface in self._surfaces[:1]:
+            camera, nodes = self._camera(), self._in_cube(surface.x, surface.y, surface.z)
+            away = np.linalg.norm(camera(nodes) - (position.x(), position.y()), axis=-1)
+            if (least := np.fmin.reduce(away, axis=None)) < 12:
+                front = np.where(away <= least + 2, nodes @ camera.towards, -np.inf).argmax()
+                self.picked.emit(surface.x.flat[front], surface.y.flat[front])
+
+    def _draw_backdrop(self, painter: QPainter) -> None:
+        painter.fillRect(self.rect(), QColor(self.colors.paper))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._draw_frame(painter, camera := self._camera())
+        for surface in self._surfaces:
+            self._draw_surface(painter, camera, surface)
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        whole, line = QRectF(self.rect()), self.fontMetrics().height()
-        area = whole.adjusted(4.4 * line, line, -2.6 * line, -2.8 * line)
+        whole, axes, camera = QRectF(self.rect()), self.axes, self._camera()
+        look = self.view, self.scale, self.ranges.tolist(), self.colors, self._in_motion
+        key = self._surfaces, look, axes.xlabel, axes.ylabel, axes.zlabel
         with QPainter(self) as painter, np.errstate(all="ignore"):
-            painter.fillRect(whole, QColor(self.colors.paper))
-            if min(area.width(), area.height()) < 10:
-                return
-            camera = Camera(self.view, area, self.scale)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self._draw_frame(painter, camera)
-            for each in self.axes.series:
-                if isinstance(each, Surface):
-                    self._draw_surface(painter, camera, each)
+            self._cache.draw(painter, whole.size(), key, self._draw_backdrop)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for each in self.axes.series:
                 if isinstance(each, Line):
@@ -151,7 +187,7 @@ class SpacePlot(QWidget):
                 marks.draw_legend(painter, entries, corner, self.colors)
 
     def _draw_surface(self, painter: QPainter, camera: Camera, surface: Surface) -> None:
-        most = GRID_AT_REST if self._grip is None else GRID_IN_MOTION
+        most = GRID_IN_MOTION if self._in_motion else GRID_AT_REST
         grid = np.ix_(*(thinned(side, most) for side in surface.z.shape))
         nodes = self._in_cube(surface.x[grid], surface.y[grid], surface.z[grid])
         nodes[(np.abs(nodes[..., :2]) > 0.501).any(axis=-1)] = np.nan
@@ -164,7 +200,7 @@ class SpacePlot(QWidget):
         pens, brushes = self._inks(surface)
         polygon = create_qpolygonf(4)
         memory = ndarray_from_qpolygonf(polygon)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, self._grip is None)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, not self._in_motion)
         for memory[:], shade in zip(camera(faces[order]), shades, strict=True):
             painter.setPen(pens[shade])
             painter.setBrush(brushes[shade])

@@ -1,0 +1,86 @@
+"""The arithmetic of one learning step, in numbers that can be checked by hand."""
+
+import numpy as np
+
+from nntool.engine.data import Matrix
+from nntool.engine.network import B1, Network
+from nntool.engine.simulation import forward
+from nntool.engine.training.playback import Playback
+from nntool.engine.training.rates import column_rates, with_ones
+from nntool.explain.formulas import input_names, numbered
+from nntool.explain.trace import aligned, factor, figure, trace
+
+MOST_ROWS = 12
+MOST_COLUMNS = 4
+MOST_WEIGHTS = 24
+
+
+def _sample_table(net: Network, inputs: Matrix, targets: Matrix) -> list[str]:
+    """The first output of the first samples, with the products that the update sums."""
+    inputs, targets = inputs[:, :MOST_ROWS], targets[0, :MOST_ROWS]
+    outputs, names = forward(net, inputs)[0], input_names(net)[:MOST_COLUMNS]
+    t, a, e = (numbered(letter, net.output_size)[0] for letter in "tae")
+    errors, shown = targets - outputs, inputs[:MOST_COLUMNS]
+    heads = [*names, t, a, f"{e} = {t}−{a}", *(f"{e} × {name}" for name in names)]
+    numbers = np.vstack([shown, targets, outputs, errors, errors * shown]).T
+    return aligned([heads, *(list(map(figure, row)) for row in numbers)]).splitlines()
+
+
+def _updates(before: Network, after: Network, inputs: Matrix, targets: Matrix) -> list[str]:
+    """The Widrow-Hoff rule for a single layer, on one sample or summed over several."""
+    errors, rows = targets - forward(before, inputs), with_ones(inputs, B1 in before.weights)
+    names, rates = [*input_names(before), ""], column_rates(before)
+    old, new, lines = before.vector(), after.vector(), list[str]()
+    width = len(inputs)
+    for index in range(min(len(old), MOST_WEIGHTS)):
+        neuron, column = divmod(index, width)
+        if index >= width * len(errors):
+            neuron, column = index - width * len(errors), width
+        name, e = before.parameter_name(index), numbered("e", len(errors))[neuron]
+        symbols = " × ".join(filter(None, [e, names[column]]))
+        if rows.shape[1] == 1:
+            values = [errors[neuron, 0], rows[column, 0]][: 1 + (column < width)]
+        else:
+            symbols, values = f"Σ({symbols})", [errors[neuron] @ rows[column]]
+        numbers = " × ".join(map(factor, [rates[column], *values]))
+        joint = " " if rows.shape[1] == 1 else "\n" + " " * (len(name) + 2)
+        change = rates[column] * np.prod(values)
+        lines += [
+            f"Δ{name} = lr × {symbols}{joint}= {numbers} = {figure(change)}",
+            f" {name} = {figure(old[index])} + {factor(change)} = {figure(new[index])}",
+        ]
+    return lines
+
+
+def _changes(before: Network, after: Network) -> list[str]:
+    pairs = list(zip(before.vector().tolist(), after.vector().tolist(), strict=True))
+    return [
+        f"{before.parameter_name(i)} = {figure(old)} + {factor(new - old)} = {figure(new)}"
+        for i, (old, new) in enumerate(pairs[:MOST_WEIGHTS])
+    ]
+
+
+def step_lines(playback: Playback, position: int) -> list[str]:
+    """How the run came from the position before to this one."""
+    record, samples, step = playback.record, playback.samples, int(playback.steps[position])
+    if position == 0:
+        return [f"Start: {record.measure} {figure(record.perf[0])}, with lr = {record.lr:.6g}."]
+    before, after = playback.network(position - 1), playback.network(position)
+    previous = int(playback.steps[position - 1])
+    heading = f"{playback.describe(position)}: {record.measure} {figure(record.perf[previous])}"
+    lines = [f"{heading} → {figure(record.perf[step])}"]
+    columns = playback.columns(position)
+    if columns is None:
+        lines += [f"Several updates since {playback.describe(position - 1).lower()} add up to:"]
+        lines += _changes(before, after)
+    else:
+        inputs, targets = samples.inputs[:, columns], samples.targets[:, columns]
+        updates, total = _updates(before, after, inputs, targets), inputs.shape[1]
+        if total == 1:
+            lines += [*trace(before, inputs, targets), *updates]
+        else:
+            which = f"The first {MOST_ROWS} of the {total}" if total > MOST_ROWS else "The"
+            table = _sample_table(before, inputs, targets)
+            lines += [*updates, "", f"{which} samples in the sums, before the update:", *table]
+    hidden = len(before.vector()) - MOST_WEIGHTS
+    return lines + [f"... ({hidden} more weights)"] * (hidden > 0)

@@ -1,0 +1,68 @@
+"""One sample's way through a network, with every intermediate value."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from nntool.engine.data import Matrix
+from nntool.engine.network import Network
+from nntool.engine.simulation import layer_signals
+from nntool.explain.formulas import numbered, signal_names, terms
+
+MOST_TERMS = 12
+MOST_NEURONS = 30
+
+
+def figure(value: float) -> str:
+    """Six digits, enough to check a step by hand."""
+    return f"{value + 0.0:.6g}"
+
+
+def factor(value: float) -> str:
+    return f"({figure(value)})" if value < 0 else figure(value)
+
+
+def shortened(parts: Iterable[str], total: int, joint: str, most: int = MOST_TERMS) -> str:
+    more = [f"... ({total - most} more)"] if total > most else []
+    return joint.join([*islice(parts, most), *more])
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> str:
+    """A table with its columns flush right."""
+    widths = [2 + max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "".join("".join(map(str.rjust, row, widths)).rstrip() + "\n" for row in rows)
+
+
+def named_values(names: Sequence[str], values: Matrix) -> str:
+    pairs = zip(names, values.ravel().tolist(), strict=True)
+    return shortened((f"{name} = {figure(value)}" for name, value in pairs), len(names), ", ")
+
+
+def trace(net: Network, inputs: Matrix, target: Matrix | None = None) -> list[str]:
+    """`inputs` is one column, as it leaves the delay line."""
+    names, signals = signal_names(net), layer_signals(net, inputs)
+    outputs = [inputs, *(output for _, output in signals)]
+    shown = [list(map(factor, values.ravel().tolist())) for values in outputs]
+    lines = [f"Input   {named_values(names[0], inputs)}"]
+    for index, (layer, (totals, results)) in enumerate(zip(net.layers, signals, strict=True), 1):
+        heading = f"Layer {index}"
+        for neuron, name in enumerate(names[index][:MOST_NEURONS]):
+            pairs = terms(net, index, neuron, shown)
+            products = (
+                factor(weight) + (f" × {signal}" if signal else "") for weight, signal in pairs
+            )
+            total, result = figure(totals[neuron, 0]), figure(results[neuron, 0])
+            lines += [
+                f"{heading:<8}n{name[1:]} = {shortened(products, len(pairs), ' + ')} = {total}",
+                f"{'':<8}{name} = {layer.transfer_fcn}({total}) = {result}",
+            ]
+            heading = ""
+        if layer.size > MOST_NEURONS:
+            lines.append(f"{'':<8}... ({layer.size - MOST_NEURONS} more neurons)")
+    if target is not None:
+        rows = zip(numbered("", len(target)), target[:, 0], outputs[-1][:, 0], strict=True)
+        for i, (number, t, a) in enumerate(islice(rows, MOST_NEURONS)):
+            difference = f"{figure(t)} − {factor(a)} = {figure(t - a)}"
+            lines.append(
+                f"{'' if i else 'Error':<8}e{number} = t{number} − a{number} = {difference}"
+            )
+    return lines

@@ -1,0 +1,151 @@
+"""The linked panels of the Explore window. Their ranges hold still while something is dragged."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from nntool.engine.data import Matrix, Vector
+from nntool.engine.network import Network
+from nntool.engine.simulation import forward
+from nntool.engine.surface import Landscape
+from nntool.figures import error_surfaces as surfaces
+from nntool.figures.fits import FitView
+from nntool.figures.model import BLUE, GREY, INK, ORANGE, PALETTE, Axes, Line, Series, points
+
+MOST_STEMS = 300
+FARTHEST = 8
+"""In heights of the targets' range: lines further out are cut off, so the samples stay readable."""
+
+
+def _padded(low: float, high: float) -> tuple[float, float]:
+    extra = 0.08 * (high - low) or max(1.0, 0.1 * abs(low))
+    return low - extra, high + extra
+
+
+def _stems(x: Vector, bottom: Vector, top: Vector, color: str) -> list[Series]:
+    if len(x) > MOST_STEMS:
+        return []
+    heights = np.column_stack([bottom, top, x * np.nan]).ravel()
+    return [Line(np.repeat(x, 3), heights, color=color, width=1)]
+
+
+def trial_color(index: int) -> str:
+    return PALETTE[index % len(PALETTE)]
+
+
+class SampleScene:
+    """The samples with the fit, and the residuals."""
+
+    def __init__(self, view: FitView, nets: Sequence[Network]) -> None:
+        """The ranges take in the targets, and the outputs of `nets`."""
+        low, high = float(view.samples.targets.min()), float(view.samples.targets.max())
+        reach = FARTHEST * ((high - low) or max(1.0, abs(low))) + max(abs(low), abs(high))
+        outputs = [forward(net, view.samples.inputs) for net in nets]
+        ends = np.nan_to_num([(each.min(), each.max()) for each in outputs]).clip(-reach, reach)
+        self.xlim = _padded(float(view.x.min()), float(view.x.max()))
+        self.ylim = _padded(min(low, ends.min()), max(high, ends.max()))
+
+    def panels(
+        self, view: FitView, net: Network, trials: Mapping[str, Vector], as_plane: bool
+    ) -> tuple[Axes, Axes]:
+        targets, x = view.samples.targets[: len(PALETTE)], view.x
+        outputs = forward(net, view.samples.inputs)[: len(PALETTE)]
+        if as_plane:
+            fit = replace(view.plane(net), zlim=self.ylim, legend=False)
+        else:
+            kept = [
+                replace(
+                    view.outputs(net.with_vector(vector))[0],
+                    color=trial_color(i),
+                    width=1.3,
+                    style="--",
+                )
+                for i, vector in enumerate(trials.values())
+            ]
+            width = 3 if view.is_curve else 1.5  # a line that can be dragged looks it
+            present = [replace(line, label="", width=width) for line in view.outputs(net, outputs)]
+            series = (*view.targets, *_stems(x, targets[0], outputs[0], GREY), *kept, *present)
+            fit = Axes(series, "", view.xlabel, "Output", xlim=self.xlim, ylim=self.ylim, grid=True)
+        return replace(fit, title="Samples and fit"), self._residuals(view, targets - outputs)
+
+    def _residuals(self, view: FitView, errors: Matrix) -> Axes:
+        # Powers of two keep the axis from changing with every frame.
+        largest = max(float(errors.max()), -float(errors.min()))
+        reach = 2.0 ** np.ceil(np.log2(np.clip(np.nan_to_num(1.1 * largest), 1e-12, 1e300)))
+        zero = Line(np.array(self.xlim), np.zeros(2), color=INK, width=1)
+        dots = [
+            Line(view.x, row, None, color, "", "o", marker_size=5, fill=color)
+            for row, color in zip(errors, PALETTE, strict=False)
+        ]
+        series = (zero, *_stems(view.x, 0 * view.x, errors[0], BLUE), *dots)
+        limits = (-reach, reach)
+        return Axes(
+            series, "Residuals", view.xlabel, "Target − output", xlim=self.xlim, ylim=limits
+        )
+
+
+class Terrain(NamedTuple):
+    """The error over two weights, and what it was computed for."""
+
+    scape: Landscape
+    pair: tuple[int, int]
+    frame: tuple[Vector, Vector]
+    others: Vector
+    axes: tuple[Axes, Axes]
+    lowest: Vector
+    """The two weights and their error."""
+
+    def fits(self, scape: Landscape, pair: tuple[int, int], frame: object, vector: Vector) -> bool:
+        same = (scape, pair) == (self.scape, self.pair) and frame is self.frame
+        return same and np.array_equal(np.delete(vector, pair), self.others)
+
+    def panels(self, vector: Vector, error: float, marks: Sequence[Line]) -> tuple[Axes, Axes]:
+        x, y = vector[list(self.pair)]
+        present = surfaces.current_mark(x, y, error)
+        mesh, flat = surfaces.marked(
+            self.axes, *marks, surfaces.minimum_mark(*self.lowest), present
+        )
+        (left, right), (bottom, top) = ((ends[0], ends[-1]) for ends in self.frame)
+        outside = "" if left <= x <= right and bottom <= y <= top else " (weights off the map)"
+        return mesh, replace(flat, title=flat.title + outside)
+
+
+def survey(
+    scape: Landscape, pair: tuple[int, int], frame: tuple[Vector, Vector], vector: Vector
+) -> Callable[[], Terrain]:
+    """The work of computing a terrain, which for a nonlinear network belongs on another thread."""
+
+    def compute() -> Terrain:
+        errors = scape.grid(vector, pair, *frame)
+        mesh, flat = surfaces.surface_axes(*frame, errors, surfaces.axis_names(scape.net, pair))
+        top = float(errors[np.isfinite(errors)].max(initial=0)) or 1.0
+        mesh = replace(
+            mesh, xlim=flat.xlim, ylim=flat.ylim, zlim=(0, top), view=surfaces.ALONG_THE_VALLEY
+        )
+        lowest = surfaces.lowest_point(scape, vector, pair, frame, errors)
+        return Terrain(scape, pair, frame, np.delete(vector, pair), (mesh, flat), lowest)
+
+    return compute
+
+
+def trial_marks(
+    scape: Landscape, trials: Mapping[str, Vector], pair: tuple[int, int]
+) -> list[Line]:
+    marks = []
+    for i, vector in enumerate(trials.values()):
+        x, y, z = points(*vector[list(pair)], scape.at(vector[None])[0])
+        marks.append(Line(x, y, z, INK, "", "d", fill=trial_color(i)))
+    return marks
+
+
+def cursor_on(curve: Axes, step: float, error: float) -> Axes:
+    x, y = points(step, error)
+    return curve.adding(Line(x, y, None, INK, "", "o", marker_size=9, fill=ORANGE))
+
+
+def ring_around(view: FitView, columns: slice) -> Line:
+    """Marks the samples that a step or a trace is about."""
+    y = view.samples.targets[0, columns]
+    return Line(view.x[columns], y, None, ORANGE, "", "o", marker_size=17)

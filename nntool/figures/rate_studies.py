@@ -1,0 +1,87 @@
+"""A comparison of learning rates as curves, paths and final errors."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nntool.engine.training.rate_study import RateStudy
+from nntool.engine.training.rates import limit_text
+from nntool.figures import error_surfaces
+from nntool.figures.curves import outline
+from nntool.figures.model import INK, PALETTE, Axes, Figure, Line, Tile, points
+
+
+def color_of(index: int) -> str:
+    return PALETTE[index % len(PALETTE)]
+
+
+def _error_range(study: RateStudy) -> tuple[float, float]:
+    """A diverged run leaves through the top, so that it does not flatten the others."""
+    curves = [run.playback.record.perf for run in study.runs]
+    start = max(float(curves[0][0]), 1e-300)
+    least = min(float(perf[perf > 0].min(initial=start)) for perf in curves)
+    return max(least, 1e-12 * start) / 1.5, 20 * start
+
+
+def curves_axes(study: RateStudy) -> Axes:
+    lines = [
+        Line(*outline(run.playback.record.perf), color=color_of(i), width=2, label=f"{run.lr:g}")
+        for i, run in enumerate(study.runs)
+    ]
+    ends = np.array([0, max(line.x[-1] for line in lines)])
+    goal = Line(ends, np.full(2, study.goal), color=INK, style=":", width=1)
+    measure = study.landscape.net.perform_fcn
+    return Axes(
+        (*lines, goal), "", "Epochs", measure, ylim=_error_range(study), ylog=True, legend=True
+    )
+
+
+def limit_axes(study: RateStudy) -> Axes:
+    low, high = _error_range(study)
+    series = []
+    for i, run in enumerate(study.runs):
+        x, y = points(run.lr, min(max(run.final, low), 0.8 * high))
+        series.append(
+            Line(x, y, None, color_of(i), "", "^" if run.diverged else "o", fill=color_of(i))
+        )
+    if study.limit is not None:
+        label = f"Limit {limit_text(study.limit)}"
+        series.append(
+            Line(np.full(2, study.limit), np.array([low, high]), None, INK, "--", label=label)
+        )
+    measure = f"Final {study.landscape.net.perform_fcn}"
+    return Axes(
+        tuple(series),
+        "",
+        "Learning rate",
+        measure,
+        ylim=(low, high),
+        xlog=True,
+        ylog=True,
+        legend=True,
+    )
+
+
+def path_lines(study: RateStudy, pair: tuple[int, int]) -> list[Line]:
+    """Fast rates first, since their zigzags would cover the slow ones."""
+    ordered = sorted(enumerate(study.runs), key=lambda each: -each[1].lr)
+    return [
+        error_surfaces.path_line(run.playback, len(run.playback) - 1, pair, color_of(i))
+        for i, run in ordered
+    ]
+
+
+def study_figure(study: RateStudy, pair: tuple[int, int] | None) -> Figure:
+    curves = replace(curves_axes(study), title="Error at each rate")
+    if pair is None:
+        return Figure({Tile(right=0.5): curves, Tile(left=0.5): limit_axes(study)})
+    _, flat = error_surfaces.landscape_axes(study.landscape, pair)
+    paths = (replace(line, z=None) for line in path_lines(study, pair))
+    contour, *marks = flat.series
+    flat = replace(
+        flat, series=(contour, *paths, *marks), title="Paths of the weights", legend=False
+    )
+    lower = Tile(top=0.58, right=0.5)
+    return Figure(
+        {Tile(right=0.5, bottom=0.58): curves, lower: limit_axes(study), Tile(left=0.5): flat}
+    )

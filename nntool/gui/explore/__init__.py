@@ -1,0 +1,1 @@
+"""The Explore window: weights, samples and the error surface, all linked."""

@@ -1,0 +1,219 @@
+"""Explore's panels, laid out around one stage and redrawn together."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QSizePolicy, QTabWidget, QWidget
+
+from nntool.engine.data import Vector
+from nntool.figures.explore_scene import ring_around, trial_marks
+from nntool.figures.model import Figure
+from nntool.gui.dialogs.plot_tabs import PairChoice
+from nntool.gui.explore.gestures import MapGestures, SampleGestures
+from nntool.gui.explore.learn import LearnPanel
+from nntool.gui.explore.rates import RatesPanel
+from nntool.gui.explore.stage import Stage
+from nntool.gui.explore.trace import TracePanel
+from nntool.gui.explore.trials import TrialsPanel
+from nntool.gui.explore.weights import WeightTable, weight_editor
+from nntool.gui.plots.figure_view import FigureView, Plot
+from nntool.gui.plots.flat import FlatPlot
+from nntool.gui.plots.space import SpacePlot
+from nntool.gui.runner import Runner
+from nntool.gui.widgets import Message, button, column, group, heading, panel, row, snug, tight
+from nntool.language import syntax
+from nntool.workbench import clicks
+from nntool.workbench.exploration import Exploration, Source
+from nntool.workbench.state import State
+from nntool.workbench.workbench import Click
+
+
+class Board(QWidget):
+    def __init__(
+        self, runner: Runner, name: str, model: Exploration, source: Source, message: Message
+    ) -> None:
+        super().__init__()
+        self.runner, self.name, self.source, self.message = runner, name, source, message
+        self.stage = stage = Stage(self, model)
+        self.fit, self.residuals, self.map, self.surface = (FigureView() for _ in range(4))
+        for view in self.map, self.surface:
+            view.placeholder = "Computing..." if model.pair else "A surface needs two weights."
+        self.fit.plot_added.connect(self._equip_fit)
+        self.map.plot_added.connect(lambda plot: MapGestures(plot, stage))
+        self.surface.plot_added.connect(self._equip_surface)
+        self.learn, self.trace = LearnPanel(stage), TracePanel(stage)
+        self.rates = RatesPanel(stage, self._plot_rates)
+        self.trials = TrialsPanel(stage, name, self._click, self._plot_trials)
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self.learn, "Watch It Learn")
+        self.tabs.addTab(self.rates, "Compare Rates")
+        self.tabs.addTab(self.trace, "Trace a Sample")
+        self.tabs.currentChanged.connect(self.refresh)
+        grid = QGridLayout()
+        grid.setSpacing(4)
+        for place, view in enumerate((self.fit, self.map, self.surface)):
+            grid.addWidget(view, 0, place)
+            grid.setColumnStretch(place, 1)
+        grid.addWidget(self.residuals, 1, 0)
+        grid.addWidget(self.tabs, 1, 1, 1, 2)
+        for line in 0, 1:
+            grid.setRowStretch(line, 1)
+        self.tabs.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setLayout(tight(row(self._side(), grid, grow=grid), 6))
+        stage.changed.connect(self.refresh)
+        stage.said.connect(message.say)
+        stage.edited.connect(message.clear)
+
+    def _side(self) -> QWidget:
+        model = self.stage.model
+        self.error, self.best, self.weights = heading("", 1.5), Message(), weight_editor(self.stage)
+        for label in self.error, self.best:
+            label.setWordWrap(False)
+            label.setFixedSize(
+                270, label.fontMetrics().height() + 2
+            )  # so no frame waits for a layout
+        self.pair, self.as_plane = PairChoice(), QCheckBox("Show the fit as a plane")
+        self.pair.offer(model.net)
+        for box, side in zip(self.pair.boxes, ("Across", "Up"), strict=True):
+            box.setAccessibleName(side)
+            box.currentIndexChanged.connect(self._choose_pair)
+        self.as_plane.setChecked(model.view.has_plane)
+        self.as_plane.toggled.connect(self.refresh)
+        self.to_best = button("Best", self._go_to_best, "Go to the least error")
+        self.revert = button("Revert", self._revert, "Back to the stored weights and samples")
+        self.set = button("Set Weight", self._set, "Store these weights and samples")
+        parts = column(self.weights, grow=self.weights)
+        if len(model.vector) > 2:
+            parts.addLayout(row(QLabel("Surface"), *self.pair.boxes))
+        parts.addLayout(
+            row(button("Zeros", lambda: self._go_to(0 * self.stage.model.vector)), self.to_best)
+        )
+        parts.addLayout(row(self.revert, self.set))
+        weights, trials = group("Weights", snug(parts)), group("Trials", snug(column(self.trials)))
+        layout = tight(column(self.error, self.best, weights, trials, grow=trials), 3)
+        layout.setStretch(2, 2 * isinstance(self.weights, WeightTable))
+        if model.view.has_plane:
+            layout.insertWidget(3, self.as_plane)
+        side = panel(layout)
+        side.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 37))
+        return side
+
+    @property
+    def hint(self) -> str:
+        view, text = self.stage.model.view, "Drag the point on the map"
+        if view.is_curve:
+            return (
+                f"{text}, the line or a sample. Double-click to add a sample, "
+                "right-click to remove one."
+            )
+        where = "With the plane off, drag" if view.has_plane else "Drag"
+        return f"{text}. {where} a target up or down, or right-click to remove its sample."
+
+    def _equip_fit(self, plot: Plot) -> None:
+        if isinstance(plot, FlatPlot):
+            SampleGestures(plot, self.stage)
+
+    def _equip_surface(self, plot: Plot) -> None:
+        if isinstance(plot, SpacePlot):
+            plot.picked.connect(self._place)
+
+    def refresh(self) -> None:
+        stage, model = self.stage, self.stage.model
+        with np.errstate(all="ignore"):
+            error, tab = model.scape.simulated(model.vector), self.tabs.currentWidget()
+            ringed = self.trace.refresh() if tab is self.trace else stage.ringed
+            fit, residuals = stage.scene.panels(
+                model.view, model.net, stage.trials, self.as_plane.isChecked()
+            )
+            self.fit.show_panel(
+                fit.adding(ring_around(model.view, ringed)) if ringed and not fit.is_3d else fit
+            )
+            self.residuals.show_panel(residuals)
+            terrain = stage.present_terrain()
+            if terrain:
+                paths = stage.paths.get("rates" if tab is self.rates else "run", [])
+                marks = [*paths, *trial_marks(model.scape, stage.trials, terrain.pair)]
+                for view, axes in zip(
+                    (self.surface, self.map),
+                    terrain.panels(model.vector, error, marks),
+                    strict=True,
+                ):
+                    view.show_panel(axes)
+            else:
+                self.surface.show_figure(Figure())
+                self.map.show_figure(Figure())
+            self.weights.refresh()
+            self.trials.refresh()
+        self.error.setText(f"{model.net.perform_fcn} {error:.6g}")
+        if (optimum := model.scape.optimum) is not None:
+            self.best.setText(f"best possible {model.scape.at(optimum[None])[0]:.6g}")
+        else:
+            self.best.setText(f"least on this map {terrain.lowest[2]:.6g}" if terrain else "")
+        self.to_best.setEnabled(optimum is not None or terrain is not None)
+        for each in self.revert, self.set:
+            each.setEnabled(model.is_changed)
+
+    def _go_to(self, vector: Vector) -> None:
+        self.stage.model.set_vector(vector)
+        self.stage.edit(finished=True)
+
+    def _move_on_surface(self, x: float, y: float) -> None:
+        if pair := self.stage.model.pair:
+            self.stage.model.set_values({pair[0]: x, pair[1]: y})
+            self.stage.edit(finished=True)
+
+    def _place(self, x: float, y: float) -> None:
+        self._move_on_surface(x, y)
+        self.stage.placed.emit()
+
+    def _go_to_best(self) -> None:
+        if (optimum := self.stage.model.scape.optimum) is not None:
+            self._go_to(optimum)
+        elif terrain := self.stage.terrain:
+            self._move_on_surface(*terrain.lowest[:2])
+
+    def _choose_pair(self) -> None:
+        first, second = self.pair.pair
+        if first == second:
+            self.message.say("Choose two different weights for the surface.", "note")
+            return
+        self.message.clear()
+        self.stage.model.pair = first, second
+        self.stage.reframe()
+        self.learn.redraw()
+        self.rates.redraw()
+
+    def _revert(self) -> None:
+        self.stage.model.revert()
+        self.stage.edit(finished=True)
+
+    def _click(self, label: str, build: Callable[[State], Click], success: str = "") -> None:
+        message = self.message
+        self.runner.click(label, build, lambda outcome: message.report(outcome, success))
+
+    def _set(self) -> None:
+        name, model = self.name, self.stage.model
+        self.learn.pause()
+        stored = f" The samples are stored as {name}_inputs and {name}_targets." * bool(model.edits)
+        self._click("Set Weight", model.commit(name, self.source), f"The weights are set.{stored}")
+
+    def _plot(
+        self, function: str, arguments: Callable[..., list[syntax.Expression | None]]
+    ) -> None:
+        net, source = clicks.network(self.name), self.source
+        if self.stage.model.edits:
+            self.message.say("Press Set Weight or Revert first: the samples are edited.", "note")
+            return
+        self._click(
+            "Plot",
+            lambda state: [syntax.Evaluate(clicks.call(function, net, *arguments(*source(state))))],
+            "The plot is in the main window's Figures pane.",
+        )
+
+    def _plot_trials(self) -> None:
+        self._plot("plottrials", lambda P, T, Pi: [P, T, Pi])
+
+    def _plot_rates(self, rates: Vector, epochs: float | None, start: Vector) -> None:
+        given = [syntax.Constant(rates[None]), None if epochs is None else syntax.Constant(epochs)]
+        first = syntax.Constant(start[None])
+        self._plot("comparerates", lambda P, T, Pi: [P, T, *given, Pi, first])

@@ -1,0 +1,117 @@
+"""The state that all of Explore's panels show, and the background work that it needs."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from nntool.engine.data import Vector
+from nntool.engine.monitor import Monitor
+from nntool.figures import error_surfaces
+from nntool.figures.explore_scene import SampleScene, Terrain, survey
+from nntool.figures.model import Line
+from nntool.gui.runner import Worker
+from nntool.language.statements import as_script_error
+from nntool.workbench.exploration import Exploration
+
+
+class Stage(QObject):
+    changed = Signal()
+    """Something must be redrawn."""
+    edited = Signal()
+    """The user changed the weights or the samples, so a run no longer describes them."""
+    placed = Signal()
+    """The user chose weights on the error surface."""
+    said = Signal(str, str)
+
+    def __init__(self, parent: QObject, model: Exploration) -> None:
+        super().__init__(parent)
+        self.model = model
+        self.trials: Mapping[str, Vector] = {}
+        self.paths: dict[str, list[Line]] = {}
+        """Lines on the surface, by the tab that drew them."""
+        self.ringed: slice | None = None
+        self.terrain: Terrain | None = None
+        self.frame: tuple[Vector, Vector] | None = None
+        self.worker = Worker(self)
+        self._monitors: dict[str, Monitor] = {}
+        self.reframe()
+
+    def start(self, kind: str, job: Callable[[], Any], done: Callable[[Any], None]) -> None:
+        """Run a job in the background, in place of the last one of its kind."""
+        self.cancel(kind)
+        self._monitors[kind] = monitor = Monitor()
+
+        def work() -> Any:
+            with monitor.silenced(), np.errstate(all="ignore"):
+                return job()
+
+        def finish(result: Any) -> None:
+            if self._monitors.get(kind) is monitor:
+                del self._monitors[kind]
+                if isinstance(result, Exception):
+                    self.said.emit(as_script_error(result).message, "error")
+                done(None if isinstance(result, Exception) else result)
+
+        self.worker.submit(work, finish)
+
+    def is_running(self, kind: str) -> bool:
+        return kind in self._monitors
+
+    def hurry(self, kind: str) -> None:
+        """Ask a job to end with what it has."""
+        if monitor := self._monitors.get(kind):
+            monitor.stop_requested = True
+
+    def cancel(self, kind: str) -> None:
+        self.hurry(kind)
+        self._monitors.pop(kind, None)
+
+    def shut_down(self) -> None:
+        for kind in list(self._monitors):
+            self.cancel(kind)
+        self.worker.shut_down()
+
+    def reframe(self, *, always: bool = True) -> None:
+        """Fit the plots' ranges to the weights, the trials and the samples."""
+        model, pair = self.model, self.model.pair
+        with np.errstate(all="ignore"):
+            others = [model.net.with_vector(vector) for vector in self.trials.values()]
+            self.scene = SampleScene(model.view, [model.net, *others])
+            if pair is None:
+                return
+            wanted = [model.vector, *self.trials.values()]
+            places = [vector[list(pair)] for vector in wanted]
+            if (best := model.scape.lowest_on_plane(model.vector, pair)) is not None:
+                places.append(best)
+            ends = np.array([[side[0], side[-1]] for side in self.frame or [[0.0]] * 2])
+            if always or not ((places >= ends[:, 0]) & (places <= ends[:, 1])).all():
+                self.frame = error_surfaces.window(model.scape, model.vector, pair, wanted)
+
+    def edit(self, *, finished: bool) -> None:
+        """Call after changing the model. While a drag goes on, the ranges stay as they are."""
+        self.edited.emit()
+        if finished:
+            self.reframe(always=False)
+        self.changed.emit()
+
+    def present_terrain(self) -> Terrain | None:
+        """The terrain for the present weights, or the last one while a slow one is on its way."""
+        model = self.model
+        if model.pair is None or self.frame is None:
+            return None
+        if not (
+            self.terrain and self.terrain.fits(model.scape, model.pair, self.frame, model.vector)
+        ):
+            job = survey(model.scape, model.pair, self.frame, model.vector)
+            if model.scape.is_quadratic:
+                self.terrain = job()
+            elif not self.is_running("terrain"):
+                self.start("terrain", job, self._surveyed)
+        return self.terrain if self.terrain and self.terrain.pair == model.pair else None
+
+    def _surveyed(self, terrain: Terrain | None) -> None:
+        if terrain:
+            self.terrain = terrain
+            self.changed.emit()

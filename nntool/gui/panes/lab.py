@@ -1,0 +1,114 @@
+"""The Lab pane: a guided lab's steps, which tick themselves."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QWidget
+
+from nntool.engine.errors import NNToolError
+from nntool.files.disk import read_text, write_text
+from nntool.files.lab_file import Lab
+from nntool.gui import theme, widgets
+from nntool.gui.dialogs.fields import PATIENCE_MILLISECONDS
+from nntool.gui.runner import Runner
+from nntool.workbench import labs
+from nntool.workbench.forms import Trial
+
+LAB_FILES = "Guided labs (*.toml)"
+
+
+class LabPane(QWidget):
+    def __init__(self, runner: Runner) -> None:
+        super().__init__()
+        self.runner = runner
+        self.lab: Lab | None = None
+        self.ticked: list[bool] = []
+        self._trial: Trial | None = None
+        self.steps, self.text = QListWidget(), QPlainTextEdit(readOnly=True)
+        self.steps.setAccessibleName("Steps")
+        self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.steps.setFixedWidth(self.fontMetrics().horizontalAdvance("x" * 28))
+        self.text.setAccessibleName("Instructions")
+        self.message = widgets.Message()
+        self.do_it = widgets.button(
+            "Do it for me", self._do_it, "Also does the open steps before it"
+        )
+        self.steps.currentRowChanged.connect(self._show_step)
+        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MILLISECONDS)
+        self._patience.timeout.connect(self._interrupt)
+        body = widgets.row(self.steps, self.text)
+        footer = widgets.row(self.message, self.do_it, grow=self.message)
+        self.setLayout(widgets.snug(widgets.column(body, footer, grow=body)))
+        runner.changed.connect(self._check)
+
+    def start(self, lab: Lab) -> None:
+        self.lab, self.ticked = lab, [False] * len(lab.steps)
+        self.steps.clear()
+        self.steps.addItems([step.title for step in lab.steps])
+        self.steps.setCurrentRow(0)
+        self._show_ticks(self.ticked)
+        self._check()
+
+    def save_copy(self) -> None:
+        """For a lecturer who wants to change a lab."""
+        if self.lab is None:
+            return
+        suggested = self.runner.session.folder / self.lab.path.name
+        if path := widgets.file_to_save(self, "Save a Copy of the Lab", suggested, LAB_FILES):
+            try:
+                write_text(path, read_text(self.lab.path))
+            except NNToolError as error:
+                self.message.say(str(error), "error")
+            else:
+                self.message.say(
+                    f"Saved {path.name}. Edit it, then use Labs > Open Lab File.", "good"
+                )
+
+    def _interrupt(self) -> None:
+        if self._trial:
+            self._trial.stop_requested = True
+
+    def _check(self) -> None:
+        if self.lab is None:
+            return
+        self._interrupt()
+        self._trial = trial = Trial(self.runner.state, self.runner.session.folder)
+
+        def done(result: list[bool] | Exception) -> None:
+            if trial is self._trial and isinstance(result, list):
+                self._show_ticks(result)
+
+        self._patience.start()
+        self.runner.previews.submit(partial(labs.ticks, self.lab, trial), done)
+
+    def _show_ticks(self, ticked: list[bool]) -> None:
+        row, before, self.ticked = self.steps.currentRow(), self.ticked, ticked
+        for index, done in enumerate(ticked):
+            picture = "check-circle" if done else "circle-outline"
+            self.steps.item(index).setIcon(
+                widgets.icon(picture, theme.LIGHT.good if done else None)
+            )
+            self.steps.item(index).setData(
+                Qt.ItemDataRole.AccessibleDescriptionRole, "done" if done else "open"
+            )
+        progress = f"{sum(ticked)} of {len(ticked)} steps done."
+        self.message.say(
+            "All steps are done." if all(ticked) else progress, "good" if all(ticked) else "faint"
+        )
+        if ticked[row] and not before[row] and False in ticked[row:]:
+            self.steps.setCurrentRow(ticked.index(False, row))
+
+    def _show_step(self, index: int) -> None:
+        if self.lab is None or index < 0:
+            return
+        step, earlier = self.lab.steps[index], self.lab.steps[index - 1]
+        lead = self.lab.about
+        if index:
+            lead = f"Done: {earlier.expect}" if self.ticked[index - 1] and earlier.expect else ""
+        parts = [lead, step.do, step.expect and f"Expect: {step.expect}"]
+        self.text.setPlainText("\n\n".join(filter(None, parts)))
+
+    def _do_it(self) -> None:
+        if self.lab:
+            text = labs.statements_up_to(self.lab, self.ticked, self.steps.currentRow())
+            self.runner.type(text)

@@ -1,0 +1,240 @@
+"""MATLAB's fields of a network: how each is read, set and printed."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+
+from nntool.engine.errors import count
+from nntool.engine.network import BIAS, INPUT, Network, Slot
+from nntool.engine.performance import MEASURES
+from nntool.engine.training.trainers import ADAPT_FUNCTIONS, TRAINERS
+from nntool.language.display import brief
+from nntool.language.errors import ScriptError
+from nntool.language.values import (
+    EMPTY,
+    Value,
+    cell,
+    described,
+    is_cell,
+    is_empty,
+    is_numeric,
+    items_of,
+    normalise,
+    size_of,
+    to_logical,
+    to_numbers,
+    to_text,
+)
+from nntool.library.fields import Field, Parameters, Table
+from nntool.library.network_parts import (
+    BiasPart,
+    Connection,
+    InputPart,
+    LayerPart,
+    WeightPart,
+    function_name,
+)
+
+P = TypeVar("P")
+
+
+def _slots(net: Network, kind: str) -> tuple[list[Slot], tuple[int, int]]:
+    """The places in the cell array IW, LW or b, column by column, and its size."""
+    layers = range(1, len(net.layers) + 1)
+    sources = layers if kind == "LW" else [INPUT if kind == "IW" else BIAS]
+    return [Slot(layer, source) for source in sources for layer in layers], (
+        len(layers),
+        len(sources),
+    )
+
+
+def _per_slot(net: Network, kind: str, make: Callable[[Slot], Value]) -> Value:
+    slots, shape = _slots(net, kind)
+    return cell([make(slot) if slot in net.weights else EMPTY for slot in slots], shape)
+
+
+def _elements(value: Value, shape: tuple[int, int], name: str) -> list[Value]:
+    if not is_cell(value):
+        raise ScriptError(f"{name} is a cell array. Set one element of it: net.{name}{{1}} = ...")
+    if value.shape != shape:
+        raise ScriptError(
+            f"This network's {name} is {shape[0]}x{shape[1]}, so that element does not exist."
+        )
+    return items_of(value)
+
+
+def _assigned(net: Network, kind: str, value: Value, name: str) -> Iterator[tuple[Slot, Value]]:
+    slots, shape = _slots(net, kind)
+    for slot, item in zip(slots, _elements(value, shape, name), strict=True):
+        if slot in net.weights:
+            yield slot, item
+        elif not is_empty(item):
+            raise ScriptError(f"This network has no {slot}: that connection is switched off.")
+
+
+def _part(item: Value, kind: type[Table[P]]) -> P:
+    if not isinstance(item, kind):
+        raise ScriptError(f"{kind.noun} cannot be replaced by {described(item)}. Set its fields.")
+    return item.subject
+
+
+def _values(kind: str) -> Field:
+    def put(net: Network, value: Value) -> Network:
+        for slot, item in _assigned(net, kind, value, kind):
+            if item is not net.weights[slot].values:
+                if not is_numeric(item):
+                    raise ScriptError(f"{slot} must hold numbers, not {described(item)}.")
+                net = net.with_values(slot, to_numbers(item))
+        return net
+
+    return Field(lambda net: _per_slot(net, kind, lambda s: normalise(net.weights[s].values)), put)
+
+
+def _connections(kind: str, name: str) -> Field:
+    part = BiasPart if kind == "b" else WeightPart
+
+    def get(net: Network) -> Value:
+        delays = net.delays if kind == "IW" else (0,)
+        return _per_slot(net, kind, lambda slot: part(Connection(net.weights[slot], delays)))
+
+    def put(net: Network, value: Value) -> Network:
+        for slot, item in _assigned(net, kind, value, name):
+            weight, delays = _part(item, part)
+            weights = {**net.weights, slot: replace(weight, values=net.weights[slot].values)}
+            net = replace(net, weights=weights, delays=delays if kind == "IW" else net.delays)
+        return net.resized()
+
+    return Field(get, put)
+
+
+def _connected(kind: str) -> Callable[[Network], Value]:
+    def get(net: Network) -> Value:
+        slots, shape = _slots(net, kind)
+        return normalise(np.array([s in net.weights for s in slots]).reshape(shape, order="F"))
+
+    return get
+
+
+def _with_biases(net: Network, value: Value) -> Network:
+    flags = to_logical(value).ravel()
+    if len(flags) != len(net.layers):
+        raise ScriptError(f"biasConnect needs {count(len(net.layers), 'value')}, 1 or 0 per layer.")
+    for layer, flag in enumerate(flags, 1):
+        net = net.with_bias(bool(flag), layer)
+    return net
+
+
+def _with_input(net: Network, value: Value) -> Network:
+    return replace(net, ranges=_part(_elements(value, (1, 1), "inputs")[0], InputPart)).resized()
+
+
+def _with_layers(net: Network, value: Value) -> Network:
+    items = _elements(value, (len(net.layers), 1), "layers")
+    return replace(net, layers=tuple(_part(item, LayerPart) for item in items)).resized()
+
+
+def _last_layer(net: Network) -> Value:
+    return normalise(np.arange(len(net.layers))[None] == len(net.layers) - 1)
+
+
+def _outputs(net: Network) -> Value:
+    return cell([*[EMPTY] * (len(net.layers) - 1), {"size": float(net.output_size)}])
+
+
+def train_parameters(net: Network) -> Parameters:
+    known = TRAINERS[net.train_fcn].parameters if net.train_fcn else ()
+    return Parameters(net.train_fcn, known, net.train_param)
+
+
+def adapt_parameters(net: Network) -> Parameters:
+    return Parameters(net.adapt_fcn, ADAPT_FUNCTIONS.get(net.adapt_fcn, ()), net.adapt_param)
+
+
+def _with_trainer(net: Network, value: Value) -> Network:
+    name = function_name(value, TRAINERS, "training function", optional=True)
+    return replace(net, train_fcn=name, train_param={})
+
+
+def _with_adapter(net: Network, value: Value) -> Network:
+    name = function_name(value, ADAPT_FUNCTIONS, "adapt function", optional=True)
+    return replace(net, adapt_fcn=name, adapt_param={})
+
+
+def _with_measure(net: Network, value: Value) -> Network:
+    name = function_name(value, MEASURES, "performance function", optional=False)
+    return replace(net, perform_fcn=name)
+
+
+GROUPS: dict[str, dict[str, Field]] = {
+    "architecture": {
+        "numInputs": Field(lambda net: 1.0),
+        "numLayers": Field(lambda net: float(len(net.layers))),
+        "biasConnect": Field(_connected("b"), _with_biases),
+        "inputConnect": Field(_connected("IW")),
+        "layerConnect": Field(_connected("LW")),
+        "outputConnect": Field(_last_layer),
+        "targetConnect": Field(_last_layer),
+        "numOutputs": Field(lambda net: 1.0),
+        "numTargets": Field(lambda net: 1.0),
+        "numInputDelays": Field(lambda net: float(max(net.delays))),
+        "numLayerDelays": Field(lambda net: 0.0),
+    },
+    "subobject structures": {
+        "inputs": Field(lambda net: cell([InputPart(net.ranges)]), _with_input),
+        "layers": Field(lambda net: cell(list(map(LayerPart, net.layers))).T, _with_layers),
+        "outputs": Field(_outputs),
+        "targets": Field(_outputs),
+        "biases": _connections("b", "biases"),
+        "inputWeights": _connections("IW", "inputWeights"),
+        "layerWeights": _connections("LW", "layerWeights"),
+    },
+    "functions": {
+        "adaptFcn": Field(lambda net: net.adapt_fcn, _with_adapter),
+        "initFcn": Field(lambda net: "initlay"),
+        "performFcn": Field(lambda net: net.perform_fcn, _with_measure),
+        "trainFcn": Field(lambda net: net.train_fcn, _with_trainer),
+    },
+    "parameters": {
+        "adaptParam": Field(
+            adapt_parameters,
+            lambda net, v: replace(net, adapt_param=adapt_parameters(net).replaced_by(v)),
+        ),
+        "initParam": Field(lambda net: EMPTY),
+        "performParam": Field(lambda net: EMPTY),
+        "trainParam": Field(
+            train_parameters,
+            lambda net, v: replace(net, train_param=train_parameters(net).replaced_by(v)),
+        ),
+    },
+    "weight and bias values": {kind: _values(kind) for kind in ("IW", "LW", "b")},
+    "other": {
+        "name": Field(lambda net: net.name, lambda net, v: replace(net, name=to_text(v, "A name")))
+    },
+}
+_CONTENTS = {
+    "outputs": ("output", "outputs"),
+    "targets": ("target", "targets"),
+    "biases": ("bias", "biases"),
+    "inputWeights": ("input weight", "input weights"),
+    "layerWeights": ("layer weight", "layer weights"),
+    "IW": ("input weight matrix", "input weight matrices"),
+    "LW": ("layer weight matrix", "layer weight matrices"),
+    "b": ("bias vector", "bias vectors"),
+}
+_DERIVED = ("numOutputs", "numTargets", "numInputDelays", "numLayerDelays")
+
+
+def summary_of(name: str, value: Value) -> str:
+    if is_cell(value):
+        if name not in _CONTENTS:
+            return f"{{{size_of(value)} cell}} of {name}"
+        held = sum(item is not EMPTY for item in value.flat)
+        return f"{{{size_of(value)} cell}} containing {held or 'no'} {_CONTENTS[name][held != 1]}"
+    if isinstance(value, Parameters):
+        return ", ".join(f".{key}" for key in value.field_names()) or "(none)"
+    if name.endswith("Connect"):
+        rows = to_numbers(value).astype(int).tolist()
+        return "[" + "; ".join(" ".join(map(str, row)) for row in rows) + "]"
+    return "(none)" if is_empty(value) else brief(value) + "  (read-only)" * (name in _DERIVED)

@@ -1,0 +1,166 @@
+"""An experiment on one network: trial weights and edited samples, until Set Weight stores them."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from nntool.engine.data import Data, Matrix, TimeSeries, Vector, columns
+from nntool.engine.errors import NNToolError
+from nntool.engine.network import Network
+from nntool.engine.samples import prepare
+from nntool.engine.simulation import forward
+from nntool.engine.surface import Landscape
+from nntool.figures.error_surfaces import default_pair
+from nntool.figures.fits import FitView
+from nntool.language import syntax as s
+from nntool.library.network_value import Lesson
+from nntool.workbench import clicks
+from nntool.workbench.state import State
+from nntool.workbench.workbench import Click
+
+Source = Callable[[State], list[s.Expression | None]]
+"""The expressions for the inputs, targets and delay states that were explored."""
+
+
+class SampleEdit(NamedTuple):
+    """New values for a column of the inputs or the targets. None removes it."""
+
+    role: str
+    column: int
+    values: Matrix | None
+
+
+def _edited(data: Data, edit: SampleEdit) -> Data:
+    matrix = columns(data)
+    new = [] if edit.values is None else [edit.values]
+    changed = np.hstack([matrix[:, : edit.column], *new, matrix[:, edit.column + 1 :]])
+    return TimeSeries.of(changed[:, :, None]) if isinstance(data, TimeSeries) else changed
+
+
+class Exploration:
+    def __init__(self, net: Network, data: Lesson) -> None:
+        self.stored, self.original = net, data
+        self.pair = default_pair(net)
+        self.revert()
+
+    def revert(self) -> None:
+        self.net = self.stored
+        self.edits: dict[tuple[str, int, int], SampleEdit] = {}
+        self._removals = 0
+        self._use(self.original)
+
+    def _use(self, data: Lesson) -> None:
+        self.samples = prepare(self.stored, *data[:3])
+        self.data, self.scape = data, Landscape(self.stored, self.samples)
+        self.view = FitView(self.stored, self.samples)
+
+    @property
+    def vector(self) -> Vector:
+        return self.net.vector()
+
+    @property
+    def is_changed(self) -> bool:
+        return bool(self.edits) or not np.array_equal(self.vector, self.stored.vector())
+
+    def set_vector(self, vector: Vector) -> None:
+        if np.isfinite(vector).all():
+            self.net = self.net.with_vector(vector)
+
+    def set_values(self, values: dict[int, float]) -> None:
+        vector = self.vector
+        vector[list(values)] = list(values.values())
+        self.set_vector(vector)
+
+    def pull_line(self, start: Network, grip: float, row: int, rise: float) -> None:
+        """Move one output by `rise` at the input `grip`, from where `start` had it.
+
+        Held in the middle, the line shifts. Held near an end, it turns about the other end.
+        """
+        low, high = float(self.view.x.min()), float(self.view.x.max())
+        share = (grip - low) / ((high - low) or 1)
+        anchors = [low, high] if 1 / 3 <= share <= 2 / 3 else [high if share < 0.5 else low]
+        inputs = np.array([[grip, *anchors]])
+        wanted = forward(start, inputs)
+        wanted[row, : len(wanted[row]) if len(anchors) == 2 else 1] += rise
+        # The anchors give way where the weights cannot satisfy all, as without a bias.
+        care = np.array([1.0, *[1e-3] * len(anchors)])
+
+        def miss(vector: Vector) -> Vector:
+            return np.ravel((wanted - forward(start.with_vector(vector), inputs)) * care)
+
+        vector = start.vector()
+        for _ in range(1 if start.is_linear else 6):
+            now, steps = miss(vector), 1e-4 * np.maximum(np.abs(vector), 1)
+            slopes = np.array([now - miss(vector + step) for step in np.diag(steps)]).T / steps
+            closer = vector + np.linalg.lstsq(slopes, now, rcond=1e-10)[0]
+            if not np.linalg.norm(miss(closer)) <= np.linalg.norm(now):
+                break
+            vector = closer
+        self.set_vector(vector)
+
+    @property
+    def can_edit_samples(self) -> bool:
+        return not isinstance(self.data.P, TimeSeries) or self.samples.width == 1
+
+    def _edit(self, column: int, inputs: Matrix | None, targets: Matrix | None) -> None:
+        pair = SampleEdit("inputs", column, inputs), SampleEdit("targets", column, targets)
+        self._use(
+            Lesson(_edited(self.data.P, pair[0]), _edited(self.data.T, pair[1]), self.data.Pi)
+        )
+        # A drag edits one column many times, and only its last values count.
+        self._removals += inputs is None
+        self.edits |= {(edit.role, column, self._removals): edit for edit in pair}
+        self._removals += inputs is None
+
+    def move_sample(self, column: int, row: int, x: float, y: float) -> None:
+        """Against one input a sample moves freely; against its number only its target moves."""
+        inputs, targets = (columns(each)[:, [column]] for each in self.data[:2])
+        targets[row] = y
+        self._edit(column, np.array([[x]]) if self.view.is_curve else inputs, targets)
+
+    def add_sample(self, x: float, y: float) -> None:
+        """Any further targets of the new sample are the network's present outputs."""
+        inputs = np.array([[x]])
+        targets = forward(self.net, inputs)
+        targets[0] = y
+        self._edit(len(self.view.x), inputs, targets)
+
+    def remove_sample(self, column: int) -> None:
+        if len(self.view.x) == 1:
+            raise NNToolError("The last sample cannot be removed.")
+        self._edit(column, None, None)
+
+    def commit(self, name: str, source: Source) -> Callable[[State], Click]:
+        """Set Weight: the changed weights, and edited samples as new items beside the old."""
+        edits, is_sequence = list(self.edits.values()), isinstance(self.data.P, TimeSeries)
+        weights = [
+            clicks.set_weight(name, slot, s.Constant(weight.values))
+            for slot, weight in self.net.weights.items()
+            if not np.array_equal(weight.values, self.stored.weights[slot].values)
+        ]
+
+        def build(state: State) -> Click:
+            if not edits:
+                return weights
+            P, T, Pi = source(state)
+            items = {role: clicks.item(role, f"{name}_{role}") for role in ("inputs", "targets")}
+            copies = [
+                clicks.assign(item, old)
+                for item, old in zip(items.values(), (P, T), strict=True)
+                if old
+            ]
+            changes = [_statement(items[edit.role], edit, is_sequence) for edit in edits]
+            data = clicks.data_struct(items["inputs"], items["targets"], Pi)
+            remembered = clicks.assign(s.extend(clicks.network(name), s.field("data")), data)
+            return [*copies, *changes, remembered, *weights]
+
+        return build
+
+
+def _statement(item: s.Access, edit: SampleEdit, is_sequence: bool) -> s.Assign:
+    place = s.Constant(edit.column + 1.0)
+    if edit.values is None:
+        return clicks.assign(s.extend(item, s.Step("(", (s.Colon(), place))), s.Rows("[", ()))
+    step = s.Step("{", (place,)) if is_sequence else s.Step("(", (s.Colon(), place))
+    return clicks.assign(s.extend(item, step), s.Constant(edit.values))

@@ -1,0 +1,53 @@
+"""Guided labs: finding them, ticking their steps, and doing a step for the student."""
+
+from pathlib import Path
+
+from nntool.engine.errors import NNToolError
+from nntool.files.lab_file import Lab, read_lab
+from nntool.language import syntax as s
+from nntool.language.errors import ParseError
+from nntool.language.parser import parse, parse_expression
+from nntool.language.values import is_true
+from nntool.library.resources import RESOURCES
+from nntool.workbench.forms import Trial
+
+
+def shipped_labs() -> list[Path]:
+    return sorted((RESOURCES / "labs").glob("*.toml"))
+
+
+def lab_title(path: Path) -> str:
+    """A shipped lab's name in the menu, from its file's, so that start-up reads none of them."""
+    number, _, words = path.stem.partition("-")
+    return f"{number}. {words.replace('-', ' ')}"
+
+
+def open_lab(path: Path) -> Lab:
+    """A check that cannot be parsed would never tick, so it is reported now."""
+    lab = read_lab(path)
+    for number, step in enumerate(lab.steps, 1):
+        for key, read, text in ("run", parse, step.run), ("check", parse_expression, step.check):
+            try:
+                read(text)
+            except ParseError as error:
+                place = f"Step {number} of {path.name}, line {error.line} of '{key}'"
+                raise NNToolError(f"{place}: {error.message}") from None
+    return lab
+
+
+def _holds(check: s.Expression, trial: Trial) -> bool:
+    try:
+        return is_true(trial.value_of(check))
+    except NNToolError:  # what the check looks at does not exist yet
+        return False
+
+
+def ticks(lab: Lab, trial: Trial) -> list[bool]:
+    return [_holds(parse_expression(step.check), trial) for step in lab.steps]
+
+
+def statements_up_to(lab: Lab, ticked: list[bool], index: int) -> str:
+    """One step's statements, after those of the earlier steps that are still open."""
+    return "\n".join(
+        step.run for i, step in enumerate(lab.steps[: index + 1]) if i == index or not ticked[i]
+    )

@@ -1,0 +1,88 @@
+"""The history as a script that reproduces the work."""
+
+import textwrap
+from collections.abc import Iterator
+
+import numpy as np
+
+from nntool.engine.network import B1, IW1
+from nntool.language.unparse import literal
+from nntool.language.values import Value, byte_count
+from nntool.library.manager import MANAGER
+from nntool.library.network_value import NetworkValue
+from nntool.workbench.state import Entry, History, State
+
+MOST_BYTES_AS_TEXT = 2_000_000
+HEADING = "% Made by NNTool Lab. Run it with File > Open Script, or with: nntool run FILE.m\n"
+
+
+def _network_lines(target: str, value: NetworkValue) -> Iterator[str]:
+    net = value.net
+    sizes = f"{literal(net.ranges)},{net.output_size},{literal(np.array([net.delays]))}"
+    yield f"{target} = newlin({sizes});"
+    settings: dict[str, Value] = {
+        "biasConnect": B1 in net.weights,
+        "layers{1}.transferFcn": net.layers[0].transfer_fcn,
+        **{name: value.get(name) for name in ("name", "trainFcn", "adaptFcn", "performFcn")},
+        **{f"trainParam.{name}": number for name, number in net.train_param.items()},
+        **{f"adaptParam.{name}": number for name, number in net.adapt_param.items()},
+    }
+    for slot, weight in net.weights.items():
+        part = "inputWeights{1}" if slot == IW1 else "biases{1}"
+        settings |= {f"{part}.initFcn": weight.init_fcn, f"{part}.learnFcn": weight.learn_fcn}
+        settings |= {f"{part}.learnParam.{k}": number for k, number in weight.learn_param.items()}
+        settings[str(slot)] = weight.values
+    for name, setting in settings.items():
+        yield f"{target}.{name} = {literal(setting)};"
+    yield from _lines(f"{target}.trials", value.get("trials"))
+    if (data := value.get("data")) and byte_count(data) <= MOST_BYTES_AS_TEXT:
+        parts = (f"'{key}',{{{literal(part)}}}" for key, part in data.items())
+        yield f"{target}.data = struct({','.join(parts)});"
+
+
+def _lines(target: str, value: Value) -> Iterator[str]:
+    """Statements that give `target` this value, or a comment where none can."""
+    if isinstance(value, dict):
+        yield f"{target} = struct();"
+        for name, item in value.items():
+            yield from _lines(f"{target}.{name}", item)
+    elif isinstance(value, NetworkValue) and value.net.is_configured and len(value.net.layers) == 1:
+        yield from _network_lines(target, value)
+    else:
+        try:
+            text = literal(value) if byte_count(value) <= MOST_BYTES_AS_TEXT else None
+        except TypeError:
+            text = None
+        yield f"{target} = {text};" if text else f"% {target} cannot be written out here."
+
+
+def _changes(before: State, after: State) -> Iterator[str]:
+    if gone := before.variables.keys() - after.variables.keys():
+        yield f"clear {' '.join(sorted(gone))}"
+    for name, value in after.variables.items():
+        if before.variables.get(name) is not value:
+            yield from _lines(name, value)
+    for name, (role, _) in before.manager.items.items():
+        if name not in after.manager.get(role):
+            yield f"{MANAGER}.{role} = rmfield({MANAGER}.{role},'{name}');"
+    for name, (role, value) in after.manager.items.items():
+        if before.manager.get(role).get(name) is not value:
+            yield from _lines(f"{MANAGER}.{role}.{name}", value)
+
+
+def stopped_entry(text: str, before: State, after: State) -> Entry:
+    """No script can press Stop at the same moment, so the entry holds the values it left."""
+    return Entry(text, "stopped", "\n".join(_changes(before, after)))
+
+
+def _replayable(entry: Entry) -> str:
+    if entry.outcome == "failed":
+        return f"try  % this ended in an error, after changing something\n{entry.text}\nend"
+    if entry.outcome == "stopped":
+        commented = textwrap.indent(entry.text, "%   ", lambda line: True)
+        return f"% This was stopped:\n{commented}\n% It left these values:\n{entry.result}"
+    return entry.text
+
+
+def history_script(history: History) -> str:
+    return HEADING + "".join(f"{_replayable(entry)}\n" for entry in history)

@@ -1,0 +1,89 @@
+"""Each written form is evaluated by something other than the engine, and must agree with sim."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from nntool import NNToolError, con2seq, newlin, seq2con, sim
+from nntool.engine.network import BIAS, INPUT, Layer, Slot, Weight
+from nntool.engine.transfer import TRANSFERS
+from nntool.explain import formulas
+
+RANDOM = np.random.default_rng(7)
+
+
+def randomised(net):
+    return net.with_vector(RANDOM.normal(size=len(net.vector())) * 10.0 ** RANDOM.integers(-1, 1))
+
+
+def two_layers():
+    slots = [Slot(1, INPUT), Slot(1, BIAS), Slot(2, INPUT), Slot(2, 1), Slot(2, BIAS)]
+    empty = {slot: Weight(np.empty((0, 0))) for slot in slots}
+    layers = Layer(3, "tansig"), Layer(2, "logsig")
+    return replace(newlin([[0, 1]] * 2), layers=layers, weights=empty).resized()
+
+
+NETWORKS = {
+    **{name: replace(newlin([0, 1]), layers=(Layer(1, name),)) for name in TRANSFERS},
+    "wide": newlin([[0, 1]] * 30, 3),
+    "delays": newlin([[0, 1]] * 2, 2, [0, 2, 3]),
+    "no bias": newlin([0, 1], 1, [1]).with_bias(False),
+    "two layers": two_layers(),
+}
+
+
+@pytest.fixture(params=NETWORKS)
+def case(request):
+    net = randomised(NETWORKS[request.param])
+    P = 4 * RANDOM.normal(size=(net.input_size, 12))
+    return net, P, seq2con(sim(net, con2seq(P)))
+
+
+def test_the_numpy_function(case):
+    net, P, expected = case
+    namespace = {}
+    exec(formulas.numpy_function(net, "model"), namespace)
+    np.testing.assert_allclose(namespace["model"](P), expected, atol=1e-12)
+    if depth := max(net.delays):
+        later = namespace["model"](P[:, depth:], P[:, :depth])
+        np.testing.assert_allclose(later, expected[:, depth:], atol=1e-12)
+
+
+def test_the_equation_in_the_command_window(case, bench):
+    net, P, expected = case
+    names = formulas.numbered("p", net.input_size)
+    values = P.tolist() if max(net.delays) else P[:, -1].tolist()
+    bench.ok("".join(f"{n} = {v};" for n, v in zip(names, values, strict=True)) + "t = 12;")
+    bench.ok(formulas.equation(net))
+    found = [bench[name] for name in formulas.numbered("a", net.output_size)]
+    np.testing.assert_allclose(found, expected[:, -1], atol=1e-12)
+
+
+@pytest.mark.parametrize("mark", ".,")
+def test_the_spreadsheet_formula(case, mark):
+    net, P, expected = case
+
+    def cell(match):
+        column = sum(26**i * (ord(c) - 64) for i, c in enumerate(reversed(match[1])))
+        return f"({P[column - 1, int(match[2]) - 2]})"
+
+    cells = formulas.spreadsheet(net, mark).split("\t")
+    assert {".": ",", ",": "."}[mark] not in "".join(cells)
+    sources = [re.sub(r"\b([A-Z]{1,2})(\d+)\b", cell, c[1:].replace(",", ".")) for c in cells]
+    found = [eval(source, {"TANH": np.tanh}) for source in sources]
+    np.testing.assert_allclose(found, expected[:, max(net.delays)], atol=1e-12)
+
+
+@pytest.mark.parametrize("name", ["class", "np", "a.b", "", "2x", "x):\n import os#"])
+def test_any_name_gives_one_plain_function(name):
+    namespace = {}
+    exec(formulas.numpy_function(newlin([0, 1]).with_weights(2, 1), name), namespace)
+    (function,) = (value for key, value in namespace.items() if key not in ("np", "__builtins__"))
+    assert function([1, 2]).tolist() == [[3, 5]]
+
+
+def test_a_formula_too_long_for_a_cell_is_refused():
+    with pytest.raises(NNToolError, match="numpy function"):
+        formulas.spreadsheet(randomised(newlin([[0, 1]] * 500)))
