@@ -1,0 +1,10 @@
+"""python -m benchmarks [engine] [commands] [window] prints each group as a Markdown table."""
+
+import sys
+from importlib import import_module
+
+for group in sys.argv[1:] or ["engine", "commands", "window"]:
+    print(f"\n### {group.title()}\n")
+    print("| Task | Size | Ours | Peer | Peer / ours |\n|---|---|---|---|---|")
+    for row in import_module(f"benchmarks.{group}").rows():
+        print(f"| {' | '.join(row.cells())} |", flush=True)
