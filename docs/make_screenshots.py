@@ -1,0 +1,53 @@
+"""Redraw the manual's pictures from the real window: python -m docs.make_screenshots"""
+
+from pathlib import Path
+
+from PySide6.QtTest import QTest
+
+from nntool.gui import theme
+from nntool.gui.app import application
+from nntool.gui.main_window import MainWindow
+
+IMAGES = Path(__file__).parent / "images"
+LINES = [
+    "y = [1.72 1.9 1.57 1.83 2.13 1.66 2.05 2.23 2.89 3.04 2.72 3.18];",
+    "nntool.inputs.data1 = 1:12; nntool.targets.data2 = y;",
+    "nntool.networks.network1 = newlind(1:12,y);",
+    "network1 = nntool.networks.network1;",
+    "nntool.outputs.network1_outputs = sim(network1,1:12);",
+    "plotfit(network1); plotsurface(network1); clc",
+    "format compact",
+    "network1.IW{1}",
+    "mse(y - sim(network1,1:12))",
+]
+
+
+def main() -> None:
+    application()
+    theme.apply("Light")
+    window = MainWindow(Path("labs"))
+    window.resize(1340, 720)
+    window.show()
+    window.reset_layout()
+    for line in LINES:
+        window.runner.type(line)
+    QTest.qWait(1500)
+    window.grab().save(str(IMAGES / "main.png"))
+    explorer = window.windows.explore("network1")
+    board = explorer.board
+    assert board
+    board.stage.model.set_values({0: -0.05, 1: 0.0})
+    board.stage.edit(finished=True)
+    board.learn.rate.setText("0.0028")
+    board.learn.play.click()
+    QTest.qWait(500)
+    board.learn.pause()
+    board.learn.scrubber.setValue(120)
+    QTest.qWait(500)
+    explorer.grab().save(str(IMAGES / "explore.png"))
+    window.windows.close_all()
+    window.runner.shut_down()
+
+
+if __name__ == "__main__":
+    main()
