@@ -19,10 +19,15 @@ def test_matlab_examples_run(bench, page):
         bench.ok(example)
 
 
-def test_the_readmes_python_example(capsys):
-    (example,) = blocks(PAGES[0], "python")
-    exec(example, {})
-    assert "[[2.05 4.   5.95]]" in capsys.readouterr().out
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
+def test_python_examples_print_what_their_comments_say(bench, page, capsys, monkeypatch):
+    monkeypatch.chdir(bench.session.folder)
+    bench.ok("\n".join(blocks(page, "matlab")))
+    source = "\n".join(blocks(page, "python"))
+    exec(source, {})
+    promised = re.findall(r"^print\(.*\)  # (.*)", source, re.MULTILINE)
+    assert promised
+    assert capsys.readouterr().out.splitlines() == promised
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -188,6 +188,14 @@ def read_archive(path: Path, untag: Callable[[Tagged], Any]) -> Archive:
             ) from None
 
 
+def holds_workspace(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as bundle, bundle.open(f"{MANIFEST}.npy") as member:
+            return b'"kind": "workspace"' in member.read(1024)
+    except (OSError, KeyError, zipfile.BadZipFile):
+        return False
+
+
 def _read(bundle: zipfile.ZipFile, untag: Callable[[Tagged], Any]) -> Archive:
     if sum(member.file_size for member in bundle.infolist()) > MAX_UNPACKED_BYTES:
         raise _Refused("would unpack to more than the limit of 8 GB. Split it into smaller files.")

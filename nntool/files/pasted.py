@@ -2,6 +2,7 @@
 
 import csv
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,9 @@ _PLAIN = str.maketrans("−–\u00a0\u202f\u2009", "--   ", "\ufeff\u200b")
 _NUMERIC = re.compile(r"[-+]?(?:[\d.,]*\d[\d.,]*(?:[eE][-+]?\d+)?|nan|inf)", re.IGNORECASE)
 _ROW_NUMBER = re.compile(r"^\s*\d+\)\s")
 _CODE = re.compile(r"[\[\]{}()*/^:'=]|\s[-+]\s|\d[-+]\d")
+_NUMBER_LIKE = re.compile(r"^[-+$€£]?[.,]?\d|,-?\d")
+_MISSING = {"na", "n/a", "#n/a", "#n/d", "#div/0!", "#value!", "null", "none", "?", "-"}
+_COMMA_HEADINGS = re.compile(r"^[^\W\d][^,\n]*(?:,[^\W\d][^,\n]*)+$", re.MULTILINE)
 _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}(?:[, ]\d{3})+(?:\.\d*)?"),
     ",": re.compile(r"[-+]?[1-9]\d{0,2}(?:[. ]\d{3})+(?:,\d*)?"),
@@ -44,7 +48,9 @@ def is_block(text: str) -> bool:
         return False
     if len(lines) == 1:
         return _is_numbers(lines[0]) or ("\t" in lines[0].strip() and not _CODE.search(lines[0]))
-    return not lines[0].rstrip().endswith(("...", "[", "{"))
+    return not (
+        lines[0].rstrip().endswith("...") or lines[-1].rstrip(" ;'").endswith(("]", "}", ")"))
+    )
 
 
 def _cells(lines: list[str], mark: str) -> list[list[str]]:
@@ -74,17 +80,24 @@ def _number(cell: str, mark: str) -> float | None:
         return None
 
 
+def _is_heading(row: list[str], first_data: list[str] | None) -> bool:
+    """Words above the numbers. A row that may be a damaged sample is never dropped as one."""
+    cells = [cell for cell in row if cell]
+    if row is first_data or any(cell.lower() in _MISSING for cell in cells):
+        return False
+    numbers = sum(bool(_NUMBER_LIKE.search(cell)) for cell in cells)
+    as_wide = first_data is None or len(cells) == sum(map(bool, first_data))
+    return not numbers or not (as_wide or _NUMBER_LIKE.match(cells[0]))
+
+
 def _table(lines: dict[int, str], mark: str) -> Table:
     rows = dict(zip(lines, _cells(list(lines.values()), mark), strict=True))
     rows = {number: row for number, row in rows.items() if any(row)}
-    headings = 0
-    for number, row in list(rows.items()):
-        is_data = [bool(_NUMERIC.fullmatch(cell.replace(" ", ""))) for cell in row if cell]
-        is_title = not is_data[0] and len(row) > 1 and not _is_numbers(" ".join(row[1:]))
-        if any(is_data) and not is_title and (is_data[0] or "\t" in lines[number]):
-            break
-        del rows[number]
-        headings += 1
+    numeric = (row for row in rows.values() if all(_number(c, mark) is not None for c in row if c))
+    first = next(numeric, None)
+    headings = list(takewhile(lambda n: _is_heading(rows[n], first), rows))
+    names = rows[headings[-1]] if headings else []
+    rows = {number: row for number, row in rows.items() if number not in headings}
     if not rows:
         raise NNToolError("There are no numbers here. Paste cells that hold numbers.")
     used = sorted({i for row in rows.values() for i, cell in enumerate(row) if cell})
@@ -100,7 +113,11 @@ def _table(lines: dict[int, str], mark: str) -> Table:
                 "Correct it, or leave that row or column out."
             )
         values.append(numbers)
-    notes = [f"{count(headings, 'heading row')} left out"] if headings else []
+    notes = [f"{count(len(headings), 'heading row')} left out"] if headings else []
+    if len(names) > len(used) and (
+        empty := [n for i, n in enumerate(names) if n and i not in used]
+    ):
+        notes.append(f"no numbers under {', '.join(empty)}"[:80])
     return Table(np.array(values, dtype=np.float64), tuple(notes))
 
 
@@ -110,6 +127,13 @@ def read_block(text: str, mark: str = "") -> Table:
     if len(plain) == 1 and "\t" not in text and re.search(r"\d[ ,]+[-+\d.].*;", plain[0]):
         plain = plain[0].split(";") if "," not in plain[0] else plain
     lines = {i: _ROW_NUMBER.sub("", line) for i, line in enumerate(plain, 1) if line.strip()}
+    if (
+        not mark
+        and "\t" not in text
+        and ";" not in text
+        and _COMMA_HEADINGS.search("\n".join(plain))
+    ):
+        mark = "."
     readings, errors = {}, []
     for candidate in mark or ".,":
         try:

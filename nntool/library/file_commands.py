@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from nntool.engine.errors import suggestion
-from nntool.files.archive import Archive
+from nntool.files.archive import Archive, holds_workspace
 from nntool.language.errors import ScriptError
 from nntool.language.runtime import Call
 from nntool.language.values import Value, to_text
@@ -37,7 +37,13 @@ def _chosen(
 def save(ctx: Context, file: Value = "matlab", *names: Value) -> None:
     """Write these variables, or all of them, to an .npz file."""
     values = _chosen(ctx.scope, names, "the workspace")
-    storage.store(_npz_path(ctx, file), Archive("export", values))
+    path = _npz_path(ctx, file)
+    if holds_workspace(path):
+        raise ScriptError(
+            f"{path.name} holds saved work with a Manager and a history, which save would "
+            "destroy. Choose another name, or use File > Save."
+        )
+    storage.store(path, Archive("export", values))
 
 
 @command("s = load(file,name,...)", "x = 1:3; save lab x; clear; load lab")
