@@ -1,13 +1,17 @@
 """How running work reports to, and is stopped by, whoever started it."""
 
+import time
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from nntool.engine.data import Vector
 from nntool.engine.errors import NNToolWarning
+
+TURN_SECONDS = 0.0005
+PAUSE_SECONDS = 0.00001
 
 
 class Progress(NamedTuple):
@@ -25,9 +29,23 @@ class Progress(NamedTuple):
 class Monitor:
     """Polled state rather than callbacks: a run may pass a million epochs between two frames."""
 
+    beside_a_window: ClassVar[bool] = False
+
     def __init__(self) -> None:
+        self._next_pause = 0.0
         self.stop_requested = self.is_silent = False
         self.progress: Progress | None = None
+
+    def must_stop(self) -> bool:
+        """Loops ask this on every turn, which is also when they let a window have its turn.
+
+        numpy drops Python's lock for microseconds at a time. Each drop restarts the wait after
+        which another thread may demand the lock, so without a real pause a window starves.
+        """
+        if self.beside_a_window and time.perf_counter() > self._next_pause:
+            time.sleep(PAUSE_SECONDS)
+            self._next_pause = time.perf_counter() + TURN_SECONDS
+        return self.stop_requested
 
     def note(self, text: str) -> None:
         if not self.is_silent:

@@ -78,7 +78,7 @@ class Landscape:
         row = np.tile(vector, (len(xs), 1))
         row[:, pair[0]] = xs
         for i, y in enumerate(ys):
-            if monitor.stop_requested:
+            if monitor.must_stop():
                 raise NNToolError("Stopped before the error surface was complete.")
             row[:, pair[1]] = y
             errors[i] = self.at(row)

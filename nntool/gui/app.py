@@ -14,6 +14,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from nntool.engine.errors import NNToolError
+from nntool.engine.monitor import TURN_SECONDS, Monitor
 from nntool.figures.model import Figure, FigureKey
 from nntool.gui import theme
 from nntool.gui.plots.export import file_stem, save_figure
@@ -36,7 +37,8 @@ def application() -> QApplication:
 @cache
 def keep_responsive() -> object:
     # The window gets the interpreter back from a busy script within half a millisecond.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(TURN_SECONDS)
+    Monitor.beside_a_window = True
     # Qt objects must be freed on this thread, so the collector runs from a timer on it.
     gc.freeze()
     return GarbageCollector(interval=2.0)

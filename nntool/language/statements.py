@@ -72,7 +72,7 @@ class Unit:
                 raise failure from None
 
         def run(scope: Scope) -> str | None:
-            if runtime.stop_requested:
+            if runtime.must_stop():
                 raise Interrupted
             for action, place in actions:
                 try:

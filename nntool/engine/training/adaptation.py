@@ -66,7 +66,7 @@ def adapt(
             if not (by_pass[done - 1] <= level and np.abs(weights).max() < CEILING):
                 stop = Stop.DIVERGED
                 break
-            if monitor.stop_requested and (done < total or errors.shape != targets.shape):
+            if monitor.must_stop() and (done < total or errors.shape != targets.shape):
                 stop = Stop.USER
                 break
         by_step = _per_step(score, errors, width)

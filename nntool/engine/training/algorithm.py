@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from nntool.engine.data import Matrix, Vector
 from nntool.engine.initialisation import Draw
+from nntool.engine.monitor import current_monitor
 from nntool.engine.network import B1, Network
 from nntool.engine.samples import Samples
 
@@ -49,10 +50,11 @@ Step = tuple[float, float | None, Vector]
 def in_blocks(steps: Iterator[Step]) -> Iterator[Block]:
     """Gather single epochs into growing blocks, none too slow for Stop or too large to keep."""
     most, gathered, started = 2, [], time.perf_counter()
+    monitor = current_monitor()
     for step in steps:
         gathered.append(step)
         full = len(gathered) >= min(most, BLOCK_VALUES // len(step[2]))
-        if full or time.perf_counter() - started > BLOCK_SECONDS:
+        if monitor.must_stop() or full or time.perf_counter() - started > BLOCK_SECONDS:
             yield _block(gathered)
             most, gathered, started = 2 * len(gathered), [], time.perf_counter()
     if gathered:

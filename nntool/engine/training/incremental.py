@@ -46,7 +46,7 @@ class Sweep:
             chunk = GROUP * max(1, CHUNK_VALUES // (GROUP * max(GROUP, len(self.rates))))
         errors = np.empty_like(self.targets, order="C")
         for start in range(0, total, chunk):
-            if start and monitor.stop_requested:
+            if start and monitor.must_stop():
                 return weights, errors[:, :start]
             part = slice(start, min(start + chunk, total))
             run = self._by_groups if self.grouped else self._by_steps

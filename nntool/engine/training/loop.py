@@ -185,7 +185,7 @@ def supervise(
             monitor.progress = Progress(
                 net.train_fcn, net.perform_fcn, "Epochs", done, epochs, goal, curve
             )
-            if stop is None and done < epochs and monitor.stop_requested:
+            if stop is None and done < epochs and monitor.must_stop():
                 stop = Stop.USER
             if stop is None and done < epochs and time.perf_counter() >= deadline:
                 stop = Stop.TIME

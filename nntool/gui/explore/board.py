@@ -74,8 +74,8 @@ class Board(QWidget):
             )  # so no frame waits for a layout
         self.pair, self.as_plane = PairChoice(), QCheckBox("Show the fit as a plane")
         self.pair.offer(model.net)
-        for box, side in zip(self.pair.boxes, ("Across", "Up"), strict=True):
-            box.setAccessibleName(side)
+        for box, direction in zip(self.pair.boxes, ("Across", "Up"), strict=True):
+            box.setAccessibleName(direction)
             box.currentIndexChanged.connect(self._choose_pair)
         self.as_plane.setChecked(model.view.has_plane)
         self.as_plane.toggled.connect(self.refresh)
