@@ -46,7 +46,7 @@ def _rows_for(samples: int, inputs: int) -> Iterator[Row]:
 
         def grid() -> list[float]:
             pairs = ((i / 100, j / 100) for i in range(1, 52) for j in range(1, 52))
-            return [mse(T - sim(net.with_weights(w, b), P)) for w, b in pairs]
+            return [mse(T, sim(net.with_weights(w, b), P)) for w, b in pairs]
 
         yield Row("51 x 51 loop over `sim`", size, ours, "our Python API", milliseconds(grid))
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QSlider, QWidget
 
@@ -19,6 +19,12 @@ from nntool.gui.main_window import MainWindow
 from nntool.gui.plots.flat import FlatPlot
 
 BUTTON = Qt.MouseButton.LeftButton
+BUSY = {
+    "training": "n = newlin([0 1],1,0,1e-6); n.trainFcn = 'trainr'; n.trainParam.epochs = Inf;"
+    "n = train(n,1:99,1:99);",
+    "a loop that prints": "while true, rand, end",
+    "a loop that plots": "while true, plot(rand(1,50)), end",
+}
 
 
 def _until(condition: Callable[[], object]) -> None:
@@ -79,6 +85,21 @@ def _million_epochs(board: Board) -> Iterator[Row]:
     yield Row("Keep that run, peak memory", "1,000,000 epochs", memory, "200 MB", 200, "MB")
 
 
+def _gaps_while(window: MainWindow, text: str) -> float:
+    """The 95th percentile, in ms, of the time between ticks of a 16 ms timer."""
+    ticks: list[float] = []
+    timer, loop = QTimer(interval=16, timerType=Qt.TimerType.PreciseTimer), QEventLoop()
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    window.runner.type(text)
+    timer.start()
+    QTimer.singleShot(2500, loop.quit)
+    loop.exec()
+    assert window.runner.busy
+    window.runner.stop()
+    _until(lambda: not window.runner.busy)
+    return 1000 * float(np.percentile(np.diff(ticks), 95))
+
+
 def rows() -> Iterator[Row]:
     if "DISPLAY" not in os.environ:
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -103,4 +124,6 @@ def rows() -> Iterator[Row]:
     window.windows.close_all()
     frame = _drag(window.figures.view.plots[LEFT], QPoint(120, 30))
     yield Row("Rotate the error surface", "51 x 51", frame, "60 frames a second", 1000 / 60)
+    for task, text in BUSY.items():
+        yield Row(f"Frame gap during {task}", "", _gaps_while(window, text), "33 ms", 33)
     window.runner.shut_down()

@@ -22,6 +22,7 @@ from nntool.library.signals import to_data
 from nntool.workbench import clicks
 from nntool.workbench.state import State
 
+_NAMED = re.compile(r"\s*(?:>>\s*)?[A-Za-z]\w*\s*=\s*(?=[\[{])")
 _THOUSANDS = re.compile(r"(?<!\d)[1-9]\d{0,2},\d{3}(?!\d)")
 
 
@@ -44,6 +45,8 @@ class Typed(NamedTuple):
         """A pasted block, or an expression over the Manager's items and the variables."""
         if not self.text.strip():
             raise ScriptError("Choose an item, or type a value such as [1 2 3].")
+        if named := _NAMED.match(self.text):  # a handout's whole line, such as x = [1 2 3];
+            return self._replace(text=self.text[named.end() :]).read(state)
         if is_block(self.text):
             values, notes = self.block()
             return Reading(s.Constant(normalise(values.T if self.transposed else values)), notes)

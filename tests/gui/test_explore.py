@@ -78,7 +78,9 @@ def test_sliders_and_fields(student):
     assert board.map.figure.axes.ylim[0] < -7.5
     type_weight(student, "b", "abc")
     assert "not a number" in student.dialog.message.text()
+    type_weight(student, "b", "1e6")
     student.press("Revert", board)
+    assert board.map.figure.axes.ylim[1] < 10
     assert_all_panels_show(board, *np.polyfit(X, Y, 1))
 
 

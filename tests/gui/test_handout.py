@@ -124,7 +124,7 @@ def test_exercise_2_error_surface(student, tmp_path):
 
 def train_exercise_3(student, rate):
     student.new_network("Linear layer (train)", {"Learning rate": rate} if rate else {})
-    student.new_data("ingressi", X_TEXT)
+    student.new_data("ingressi", f"ingressi = {X_TEXT}")
     student.new_data("uscdes", Y_TEXT, "Targets")
     student.select("network1")
     student.press("Train...")

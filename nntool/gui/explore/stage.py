@@ -15,6 +15,8 @@ from nntool.gui.runner import Worker
 from nntool.language.statements import as_script_error
 from nntool.workbench.exploration import Exploration
 
+MOST_SLACK = 6  # a map this many times wider than it needs to be is drawn afresh
+
 
 class Stage(QObject):
     changed = Signal()
@@ -86,8 +88,10 @@ class Stage(QObject):
             if (best := model.scape.lowest_on_plane(model.vector, pair)) is not None:
                 places.append(best)
             ends = np.array([[side[0], side[-1]] for side in self.frame or [[0.0]] * 2])
-            if always or not ((places >= ends[:, 0]) & (places <= ends[:, 1])).all():
-                self.frame = error_surfaces.window(model.scape, model.vector, pair, wanted)
+            fresh = error_surfaces.window(model.scape, model.vector, pair, wanted)
+            too_wide = (np.ptp(ends, axis=1) > MOST_SLACK * np.ptp(fresh, axis=1)).any()
+            if always or too_wide or not ((places >= ends[:, 0]) & (places <= ends[:, 1])).all():
+                self.frame = fresh
 
     def edit(self, *, finished: bool) -> None:
         """Call after changing the model. While a drag goes on, the ranges stay as they are."""

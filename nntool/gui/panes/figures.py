@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QToolBar, QWidget
 
 from nntool.engine.errors import NNToolError
-from nntool.figures.model import Figure, FigureKey, figure_title
+from nntool.figures.model import Axes, Figure, FigureKey, figure_title
 from nntool.gui import widgets
 from nntool.gui.plots.export import figure_image, file_stem, save_figure
 from nntool.gui.plots.figure_view import FigureView
@@ -54,6 +54,10 @@ class FiguresPane(QStackedWidget):
             if text.startswith("Zoom"):  # an icon says it, and the bar must fit a narrow pane
                 made.setPriority(QAction.Priority.LowPriority)
             made.triggered.connect(lambda _=False, action=action: action())
+        self.hint = widgets.Message()
+        self.hint.setWordWrap(False)
+        self.hint.setIndent(8)
+        self.tools.addWidget(self.hint)
         self.addWidget(start_page)
         self.addWidget(widgets.panel(widgets.tight(widgets.column(self.tabs, self.tools))))
         runner.polled.connect(self._follow)
@@ -93,6 +97,8 @@ class FiguresPane(QStackedWidget):
             figure = self._shown[self._key_at(self.tabs.currentIndex())]
             if figure is not self.view.figure:
                 self.view.show_figure(figure)
+            turns = any(isinstance(panel, Axes) and panel.is_3d for panel in figure.panels.values())
+            self.hint.say("Drag to rotate" * turns)
 
     def _close(self, index: int) -> None:
         statement = clicks.command("close", self._key_at(index))
