@@ -35,6 +35,8 @@ def as_matrix(value: object, name: str) -> Matrix:
         return value
     if isinstance(value, TimeSeries):
         raise ArgumentError(f"${name} must be a matrix, not a sequence. Convert it with seq2con.")
+    if type(value) is not np.ndarray and hasattr(value, "filled") and np.ma.is_masked(value):
+        raise ArgumentError(f"${name} has masked values. Fill them in or remove those samples.")
     try:
         array = np.asarray(value)
     except ValueError:
@@ -66,9 +68,12 @@ class TimeSeries:
     """values per sample x time steps x concurrent sequences"""
 
     def __init__(self, steps: Iterable[ArrayLike]) -> None:
-        listed = list(steps)
         try:
-            stack = np.array(listed, dtype=np.float64)
+            listed = list(steps)
+        except TypeError:
+            raise NNToolError("Give the time steps in a list: TimeSeries([1, 2, 3]).") from None
+        try:
+            stack = np.array(listed).astype(np.float64, casting="same_kind", copy=False)
         except (ValueError, TypeError):
             stack = _stack_uneven(listed)
         if stack.ndim > 3:
@@ -138,7 +143,7 @@ def con2seq(P: ArrayLike) -> TimeSeries:
     return TimeSeries.of(as_matrix(P, "P")[:, :, None])
 
 
-def seq2con(P: TimeSeries) -> Matrix:
+def seq2con(P: DataLike) -> Matrix:
     """Put the time steps of a sequence side by side in one matrix."""
     return columns(as_data(P, "P"))
 

@@ -38,7 +38,7 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 
 def look_up(registry: Mapping[str, T], name: str, what: str) -> T:
     try:
-        return registry[name.lower()]
+        return registry[str(name).lower()]
     except KeyError:
         raise NNToolError(f"'{name}' is not a {what} here. Use {', '.join(registry)}.") from None
 

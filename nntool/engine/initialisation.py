@@ -2,16 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
+from numbers import Integral
 
 import numpy as np
 
 from nntool.engine.data import DataLike, Matrix, as_data, columns, frozen, minmax, require_finite
-from nntool.engine.errors import look_up
+from nntool.engine.errors import NNToolError, look_up
 from nntool.engine.monitor import current_monitor
-from nntool.engine.network import Network
+from nntool.engine.network import Network, require_network
 from nntool.engine.samples import check_pair
-from nntool.engine.simulation import require_network
 
 Draw = Callable[[int], Matrix]
 """So many uniform random numbers from [0, 1)."""
@@ -31,8 +30,16 @@ def uniform(seed: int | Draw | None) -> Draw:
     """A source of random numbers. numpy.random is slow to import, so it waits for a draw."""
     if callable(seed):
         return seed
-    state = cache(lambda: np.random.RandomState(seed))
-    return lambda n: state().random_sample(n)
+    if seed is not None and not (isinstance(seed, Integral) and 0 <= seed < 2**32):
+        raise NNToolError(f"seed must be a whole number from 0 to {2**32 - 1:,}, not {seed!r}.")
+    state: np.random.RandomState | None = None
+
+    def draw(n: int) -> Matrix:
+        nonlocal state
+        state = state or np.random.RandomState(seed)
+        return state.random_sample(n)
+
+    return draw
 
 
 def init(net: Network, seed: int | Draw | None = None) -> Network:

@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nntool.engine.data import Matrix, Vector
 
 EPSILON = float(np.finfo(np.float64).eps)
-BLOCK_VALUES = 48_000  # a block of samples stays in the processor's cache
+BLOCK_VALUES = 100_000  # a block of samples stays in the processor's cache
 EXACT_CONDITION = 1e2  # of the scaled Gram matrix: up to here one pass loses no digit that matters
 GRAM_CONDITION = 1e9  # up to here a second pass wins the lost digits back
 
@@ -76,7 +77,7 @@ def condense(P: Matrix, T: Matrix, *, exact_rest: bool = True) -> Condensed:
     """
     n, total = P.shape
     stride = max(1, total // 61)
-    ranges = np.tile([np.inf, -np.inf], (n, 1))
+    ranges = np.full((n, 2), [np.inf, -np.inf])
     with np.errstate(all="ignore"):
         centre = np.concatenate([P[:, ::stride].mean(axis=1), T[:, ::stride].mean(axis=1)])
         found = None
@@ -144,18 +145,34 @@ def best_weights(problem: Condensed) -> tuple[Matrix, Matrix, int]:
     # rounding errors, which must not pass for information.
     sizes = np.abs(problem.ranges).max(axis=1)
     sizes[sizes == 0] = 1
-    left, values, right = np.linalg.svd(factor[1 : n + 1, 1:] / sizes[:, None], full_matrices=False)
-    rank = int(np.count_nonzero(values > EPSILON * root_count * (8 + n + root_count / 16)))
+    scaled = factor[1 : n + 1, 1:] / sizes[:, None]
+    noise = EPSILON * root_count * (8 + n + root_count / 16)
+    rank = int(np.count_nonzero(np.linalg.svd(scaled, compute_uv=False) > noise))
     if rank == n:
-        W = np.linalg.solve(factor[1 : n + 1, 1:].T, factor[n + 1 :, 1:].T).T
-    else:
-        W = (factor[n + 1 :, 1:] @ right[:rank].T / values[:rank]) @ left[:, :rank].T / sizes
-    b = (means[n:] - W @ means[:n])[:, None]
-    if rank < n:
-        span = np.zeros((n + 1, rank + 1))
-        span[:n, :rank] = left[:, :rank] * sizes[:, None]
-        span[:, rank] = np.r_[means[:n], 1.0]
-        basis = np.linalg.qr(span)[0]
-        shortest = np.hstack([W, b]) @ basis @ basis.T
-        W, b = shortest[:, :n], shortest[:, n:]
-    return np.asarray(W, np.float64), b, rank + 1
+        W = np.asarray(np.linalg.solve(factor[1 : n + 1, 1:].T, factor[n + 1 :, 1:].T).T, float)
+        return W, (means[n:] - W @ means[:n])[:, None], n + 1
+    left, values, right = np.linalg.svd(scaled, full_matrices=False)
+    left, values, right = left[:, :rank], values[:rank], right[:rank]
+    W = (factor[n + 1 :, 1:] @ right.T / values) @ left.T / sizes
+    b = means[n:] - W @ means[:n]
+    # Only weights that can trade off are shortened, or the rounding errors of a huge weight on
+    # another input would swamp them.
+    free = _redundant(left, noise / values.min(initial=np.inf))
+    directions = np.linalg.svd(left[free], full_matrices=False)[0][:, : rank - (n - free.sum())]
+    span = np.zeros((len(directions) + 1, directions.shape[1] + 1))
+    span[:-1, :-1] = directions * sizes[free, None]
+    span[:, -1] = np.r_[means[:n][free], 1.0]
+    basis = np.linalg.qr(span)[0]
+    shortest = np.c_[W[:, free], b] @ basis @ basis.T
+    W[:, free] = shortest[:, :-1]
+    return W, shortest[:, -1:], rank + 1
+
+
+def _redundant(basis: Matrix, tolerance: float) -> NDArray[np.bool_]:
+    """Which inputs follow from the others: those whose axis sticks out of the data's `basis`."""
+    redundant: NDArray[np.bool_] = np.sum(basis**2, axis=1) < 1 - 1e-12
+    close = np.flatnonzero(~redundant)
+    outside = basis[close] @ basis.T
+    outside[np.arange(len(close)), close] -= 1
+    redundant[close] = np.linalg.norm(outside, axis=1) > tolerance
+    return redundant

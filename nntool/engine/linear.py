@@ -79,7 +79,10 @@ def newlind(P: DataLike, T: DataLike, Pi: DataLike | None = None) -> Network:
         require_finite(inputs, "P")
         require_finite(targets, "T")
         raise ArgumentError("$P and $T are too large to compute with. Scale them down.")
-    W, b, rank = best_weights(problem)
+    with np.errstate(all="ignore"):
+        W, b, rank = best_weights(problem)
+    if not np.isfinite(initial := np.append(W, b)).all():
+        raise ArgumentError("The weights would be too large to hold. Scale $P up or $T down.")
     if rank <= len(stack):
         turned = size > stack.shape[1]
         current_monitor().note(
@@ -88,12 +91,12 @@ def newlind(P: DataLike, T: DataLike, Pi: DataLike | None = None) -> Network:
         )
     weights = {IW1: Weight(frozen(W), init_fcn=""), B1: Weight(frozen(b), init_fcn="")}
     ranges = frozen(problem.ranges[:size])
-    return Network(ranges, (Layer(len(W)),), weights, delays, initial=np.append(W, b))
+    return Network(ranges, (Layer(len(W)),), weights, delays, initial=initial)
 
 
 def maxlinlr(P: DataLike, bias: str | bool = False) -> float:
     """The largest rate at which batch training never overshoots. Pass 'bias' if there is one."""
-    if bias not in (True, False, "bias"):
+    if not isinstance(bias, str | int) or bias not in (True, False, "bias"):
         raise ArgumentError("The second argument of maxlinlr must be 'bias', or be left out.")
     inputs = as_data(P, "P")
     require_finite(inputs, "P")

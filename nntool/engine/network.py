@@ -16,7 +16,7 @@ from nntool.engine.data import (
     frozen,
     size_text,
 )
-from nntool.engine.errors import NNToolError
+from nntool.engine.errors import ArgumentError, NNToolError
 from nntool.engine.parameters import RATE
 
 INPUT = 0
@@ -124,7 +124,10 @@ class Network:
     def with_weights(self, IW: ArrayLike | None = None, b: ArrayLike | None = None) -> "Network":
         """A copy with the first layer's weights, bias or both replaced."""
         net = self if IW is None else self.with_values(IW1, IW)
-        return net if b is None else net.with_values(B1, np.c_[b] if np.ndim(b) == 1 else b)
+        if b is None:
+            return net
+        bias = as_matrix(b, "b")
+        return net.with_values(B1, bias.T if np.ndim(b) == 1 else bias)
 
     def with_values(self, slot: Slot, values: ArrayLike) -> "Network":
         if slot not in self.weights:
@@ -150,6 +153,8 @@ class Network:
 
     def with_bias(self, connected: bool, layer: int = 1) -> "Network":
         """A copy with a layer's bias switched on (at zero) or off."""
+        if layer not in range(1, len(self.layers) + 1):
+            raise NNToolError(f"This network has no layer {layer}. Layers count from 1.")
         slot = Slot(layer, BIAS)
         if connected == (slot in self.weights):
             return self
@@ -200,6 +205,11 @@ class Network:
             for slot, w in self.weights.items()
         )
         return f"<Network {sizes} {' '.join(values)}>"
+
+
+def require_network(net: object) -> None:
+    if not isinstance(net, Network):
+        raise ArgumentError(f"$net must be a network, not of type {type(net).__name__}.")
 
 
 def checked_delays(delays: ArrayLike) -> tuple[int, ...]:

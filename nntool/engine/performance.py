@@ -8,7 +8,7 @@ import numpy as np
 
 from nntool.engine.data import DataLike, Matrix, as_data, columns, describe
 from nntool.engine.errors import ArgumentError, look_up
-from nntool.engine.network import Network
+from nntool.engine.network import Network, require_network
 
 
 class Measure(NamedTuple):
@@ -48,6 +48,7 @@ def differences(T: DataLike, Y: DataLike) -> Matrix:
 
 
 def _function(name: str) -> Callable[..., float]:
+    @np.errstate(all="ignore")
     def function(*args: DataLike | Network) -> float:
         match args:
             case (E,) if not isinstance(E, Network):
@@ -68,4 +69,5 @@ mse, sse, mae = _function("mse"), _function("sse"), _function("mae")
 
 def perform(net: Network, T: DataLike, Y: DataLike) -> float:
     """The network's own performance function on targets and outputs."""
+    require_network(net)
     return measure(net.perform_fcn)(differences(T, Y))

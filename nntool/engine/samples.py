@@ -17,7 +17,7 @@ from nntool.engine.data import (
     size_text,
 )
 from nntool.engine.errors import ArgumentError, count
-from nntool.engine.network import Network
+from nntool.engine.network import Network, require_network
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,6 +138,7 @@ def preparets(
     net: Network, P: DataLike, T: DataLike | None = None
 ) -> tuple[TimeSeries, TimeSeries, TimeSeries | None]:
     """Spend the first steps on filling the delay line: (inputs, delay states, targets)."""
+    require_network(net)
     inputs, depth = as_data(P, "P"), max(net.delays)
     if not isinstance(inputs, TimeSeries):
         raise ArgumentError("$P is a matrix, but must be a sequence: use con2seq($P).")

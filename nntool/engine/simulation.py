@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from nntool.engine.data import Data, DataLike, Matrix, TimeSeries, as_data, find_gap, shaped_like
-from nntool.engine.errors import ArgumentError
 from nntool.engine.monitor import current_monitor
-from nntool.engine.network import BIAS, Network, Slot
+from nntool.engine.network import BIAS, Network, Slot, require_network
 from nntool.engine.performance import measure
 from nntool.engine.samples import check_inputs, prepare, tap
 from nntool.engine.transfer import transfer
@@ -16,11 +17,6 @@ class Simulation(NamedTuple):
     Pf: TimeSeries
     E: Data | None
     perf: float | None
-
-
-def require_network(net: object) -> None:
-    if not isinstance(net, Network):
-        raise ArgumentError(f"$net must be a network, not a {type(net).__name__}.")
 
 
 def forward(net: Network, inputs: Matrix) -> Matrix:
@@ -40,6 +36,7 @@ def forward(net: Network, inputs: Matrix) -> Matrix:
     return signals[-1]
 
 
+@np.errstate(all="ignore")
 def simulate(
     net: Network, P: DataLike, Pi: DataLike | None = None, T: DataLike | None = None
 ) -> Simulation:

@@ -6,7 +6,15 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nntool.engine.data import DataLike, Matrix, Vector, as_matrix, check_size, require_finite
+from nntool.engine.data import (
+    DataLike,
+    Matrix,
+    Vector,
+    as_matrix,
+    check_size,
+    require_finite,
+    size_text,
+)
 from nntool.engine.errors import ArgumentError, NNToolError
 from nntool.engine.least_squares import Condensed, best_weights, condense, triangle_of
 from nntool.engine.linear import newlin
@@ -101,6 +109,7 @@ class Landscape:
         return solution.T.ravel().astype(np.float64)
 
 
+@np.errstate(all="ignore")
 def errsurf(P: DataLike, T: DataLike, WV: ArrayLike, BV: ArrayLike, F: str = "purelin") -> Matrix:
     """Summed squared error of a one-input neuron. Rows follow BV and columns follow WV."""
     transfer(F)
@@ -110,6 +119,8 @@ def errsurf(P: DataLike, T: DataLike, WV: ArrayLike, BV: ArrayLike, F: str = "pu
     except ArgumentError as error:
         raise ArgumentError(error.template.replace("$net", "errsurf's neuron")) from None
     weights, biases = as_matrix(WV, "WV"), as_matrix(BV, "BV")
-    require_finite(weights, "WV")
-    require_finite(biases, "BV")
+    for name, values in (("WV", weights), ("BV", biases)):
+        require_finite(values, name)
+        if min(values.shape) > 1:
+            raise ArgumentError(f"${name} is {size_text(values)}, but must be one row of values.")
     return Landscape(net, samples).grid(np.zeros(2), (0, 1), weights.ravel(), biases.ravel())

@@ -7,10 +7,10 @@ import numpy as np
 from nntool.engine.data import Data, DataLike, Matrix, TimeSeries, Vector, shaped_like
 from nntool.engine.initialisation import Draw, uniform
 from nntool.engine.monitor import Progress, current_monitor
-from nntool.engine.network import Network
+from nntool.engine.network import Network, require_network
 from nntool.engine.parameters import PASSES
 from nntool.engine.performance import Measure, measure
-from nntool.engine.simulation import forward, require_network
+from nntool.engine.simulation import forward
 from nntool.engine.training.algorithm import as_vectors, layer_matrix
 from nntool.engine.training.incremental import Sweep
 from nntool.engine.training.loop import CEILING, divergence_level, learned, ready_to_learn

@@ -32,7 +32,7 @@ from nntool.engine.training.rates import (
 )
 from nntool.engine.transfer import transfer
 
-LOG_LIMIT = 600.0  # exp() of more overflows, and of less than its negative is slow
+LEAST_LOG, MOST_LOG = -600.0, 700.0  # exp() of less is slow, and of more overflows
 
 
 def trainb(job: Job) -> Run:
@@ -86,13 +86,13 @@ def _all_at_once(net: Network, problem: Condensed, rate: float, job: Job) -> Ite
         rest += float(np.sum((errors - along @ right) ** 2))
     scale = measure(net.perform_fcn).scale(job.samples.targets.size)
     shrink = rate * values**2
-    logs = np.maximum(np.where(shrink < 1, np.log1p(-shrink), np.log(shrink - 1)), -LOG_LIMIT)
+    logs = np.where(shrink < 1, np.log1p(-shrink), np.log(shrink - 1)).clip(LEAST_LOG, MOST_LOG)
     energy = np.sum(along**2, axis=0)
     terms = np.vstack([scale * energy, (2 * scale * values) ** 2 * energy])
 
     def weights(first: int, positions: Indices) -> Matrix:
         epochs = (first + positions)[:, None]
-        exponents = np.minimum(epochs * logs, LOG_LIMIT)
+        exponents = np.minimum(epochs * logs, MOST_LOG)
         flipped = (shrink > 1) & (epochs % 2 == 1)
         removed = np.where(flipped, 1 + np.exp(exponents), -np.expm1(exponents))
         moves = np.divide(removed, values, out=np.zeros_like(removed), where=values > 0)
@@ -101,6 +101,6 @@ def _all_at_once(net: Network, problem: Condensed, rate: float, job: Job) -> Ite
     size = max(1, min(8192, BLOCK_VALUES // start.size))
     for first in range(0, job.epochs + 1, size):
         left_over = np.outer(2 * logs, np.arange(first, min(first + size, job.epochs + 1), 1.0))
-        np.exp(left_over.clip(-LOG_LIMIT, LOG_LIMIT, out=left_over), out=left_over)
+        np.exp(left_over.clip(LEAST_LOG, MOST_LOG, out=left_over), out=left_over)
         perf, slope = terms @ left_over
         yield Block(perf + scale * rest, np.sqrt(slope), partial(weights, first))

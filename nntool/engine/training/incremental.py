@@ -21,9 +21,9 @@ from nntool.engine.training.rates import column_rates, too_large, with_ones
 from nntool.engine.transfer import transfer
 
 GROUP = 32  # samples whose updates are solved together
-CHUNK_VALUES = 2**17  # inputs prepared at a time
+CHUNK_VALUES = 2**16  # inputs prepared at a time
 
-Groups = tuple[Matrix, Matrix, Matrix]
+Groups = tuple[Matrix, Matrix, Matrix, Matrix]
 
 
 class Sweep:
@@ -64,33 +64,50 @@ class Sweep:
     def _by_groups(self, weights: Matrix, part: slice, errors: Matrix) -> Matrix:
         groups = self.kept.get(part.start) if self.kept else None
         if groups is None:
-            groups = self._solve(part)
+            groups = self._prepare(part)
             if self.kept is not None:
                 self.kept[part.start] = groups
         met, columns = [], weights.T.copy()
-        for inputs, targets, steps in zip(*groups, strict=True):
-            met.append(error := targets - inputs @ columns)
-            columns += steps @ error
+        for inputs, targets, steps, unmix in zip(*groups, strict=True):
+            met.append(error := unmix.dot(targets - inputs.dot(columns)))
+            columns += steps.dot(error)
         errors[:] = np.concatenate(met)[: errors.shape[1]].T
         return columns.T
 
-    def _solve(self, part: slice) -> Groups:
+    def _prepare(self, part: slice) -> Groups:
         """Within a group, e(i) = t(i) - w p(i) - the sum over j < i of lr p(i)'p(j) e(j).
 
-        That triangular system is solved for all groups at once, leaving errors that depend only
+        That triangular system is inverted for all groups at once, leaving errors that depend only
         on the weights at the start of their group. Samples of zeros pad the last group.
         """
-        n, length = len(self.rates), part.stop - part.start
-        size = min(GROUP, length)
-        table = np.zeros((-(-length // size) * size, n + len(self.targets)))
-        table[:length, :n] = with_ones(self.inputs[:, part], self.bias).T
-        table[:length, n:] = self.targets[:, part].T
-        table = table.reshape(-1, size, table.shape[1])
-        steps = (table[:, :, :n] * self.rates).transpose(0, 2, 1)
-        overlap = table[:, :, :n] @ steps
-        for i in range(1, size):
-            table[:, i : i + 1] -= overlap[:, i : i + 1, :i] @ table[:, :i]
-        return table[:, :, :n], table[:, :, n:], steps
+        length = part.stop - part.start
+        size = min(GROUP, 1 << (length - 1).bit_length())
+        padded = -(-length // size) * size
+        inputs, targets = np.zeros((padded, len(self.rates))), np.zeros((padded, len(self.targets)))
+        inputs[:length, : len(self.inputs)] = self.inputs[:, part].T
+        inputs[:length, len(self.inputs) :] = 1
+        targets[:length] = self.targets[:, part].T
+        inputs = inputs.reshape(-1, size, len(self.rates))
+        steps = (inputs * self.rates).transpose(0, 2, 1)
+        return inputs, targets.reshape(len(inputs), size, -1), steps, _inverses(inputs @ steps)
+
+
+def _inverses(overlaps: Matrix) -> Matrix:
+    """For each matrix, the inverse of I + its part below the diagonal. Its side is a power of 2.
+
+    Diagonal blocks double in size: [A 0; C B] has the inverse [A* 0; -B* C A* B*].
+    """
+    count, side, _ = overlaps.shape
+    inverses = np.zeros_like(overlaps)
+    np.einsum("gii->gi", inverses)[:] = 1
+    for half in (1 << level for level in range(side.bit_length() - 1)):
+        shape = (count, *(side // (2 * half), 2 * half) * 2)
+        given, found = (np.einsum("gaiaj->gaij", m.reshape(shape)) for m in (overlaps, inverses))
+        corner = -given[..., half:, :half]
+        if half > 1:
+            corner = found[..., half:, half:] @ corner @ found[..., :half, :half]
+        found[..., half:, :half] = corner
+    return inverses
 
 
 def _epochs(job: Job, width: int, shuffled: bool) -> Iterator[Step]:

@@ -10,11 +10,10 @@ from nntool.engine.data import DataLike, Vector
 from nntool.engine.errors import ArgumentError, NNToolError, suggestion
 from nntool.engine.initialisation import Draw, configure, uniform
 from nntool.engine.monitor import Progress, current_monitor
-from nntool.engine.network import Network
+from nntool.engine.network import Network, require_network
 from nntool.engine.parameters import MAX_EPOCHS, Parameter, with_defaults
 from nntool.engine.performance import measure
 from nntool.engine.samples import Samples, prepare
-from nntool.engine.simulation import require_network
 from nntool.engine.surface import Landscape
 from nntool.engine.training.algorithm import Block, Job
 from nntool.engine.training.record import Record, Stop
@@ -27,6 +26,11 @@ CEILING = 1e280
 
 def divergence_level(start: float, targets: float) -> float:
     """The error at which a run is given up, from the first error and that of zero outputs."""
+    if not start < CEILING:
+        raise NNToolError(
+            "The error is already too large to compute with. Initialize the network, "
+            "or scale the data down."
+        )
     return min(CEILING, GROWTH * max(start, targets, 1e-300))
 
 
@@ -66,7 +70,7 @@ def _settings(
 def _held_out(net: Network, data: Sequence[DataLike] | None, name: str) -> Landscape | None:
     if data is None:
         return None
-    if len(data) not in (2, 3):
+    if not isinstance(data, tuple | list) or len(data) not in (2, 3):
         raise NNToolError(f"Give the {name} data as (P, T) or (P, T, Pi).")
     try:
         return Landscape(net, prepare(net, *data))
@@ -93,11 +97,6 @@ class _Referee:
         """How many epochs of the block count, and the reason if the run ends with them."""
         size = len(block.perf)
         if self.done == 0:
-            if not block.perf[0] < CEILING:
-                raise NNToolError(
-                    "The error is already too large to compute with. Initialize the network, "
-                    "or scale the data down."
-                )
             self.level = divergence_level(float(block.perf[0]), self.targets)
         series = {"perf": block.perf}
         if self.held_out:
