@@ -88,7 +88,8 @@ def write_archive(path: Path, archive: Archive, tag: Callable[[Any], Tagged | No
     values = encoder.fields(archive.values, "", 0)
     manifest = {"format": FORMAT, "version": VERSION, "kind": archive.kind, "values": values}
     text = json.dumps(manifest | {"details": archive.details}, allow_nan=False)
-    arrays = encoder.arrays | {MANIFEST: np.array(text.encode("ascii"))}
+    # First, so that a damaged list of members cannot lose it and pass for a foreign file.
+    arrays = {MANIFEST: np.array(text.encode("ascii"))} | encoder.arrays
     if sum(array.nbytes + 256 for array in arrays.values()) > MAX_UNPACKED_BYTES:
         raise NNToolError("This is more than the 8 GB that one file may hold. Clear large data.")
     with replacing(path) as stream, zipfile.ZipFile(stream, "w") as bundle:
@@ -148,10 +149,10 @@ class _Decoder:
     def foreign(self) -> Archive:
         archive = Archive("arrays", {})
         for name in sorted(self.unread):
-            if not name.endswith(".npy"):
-                continue
             key = name.removesuffix(".npy")
-            with self.bundle.open(name) as member:
+            with self.bundle.open(name) as member:  # which fails if the name itself is damaged
+                if key == name:
+                    continue
                 old = npy.read_magic(member) == (1, 0)
                 header = npy.read_array_header_1_0 if old else npy.read_array_header_2_0
                 shape, _, dtype = header(member)

@@ -103,6 +103,8 @@ def untag_network(tagged: Tagged) -> Network:
     for slot, weight in net.weights.items():
         if not BIAS <= slot.source < slot.layer or weight.values.shape != net.shape_of(slot):
             raise ValueError(f"a network's {slot} does not fit")
+    if not np.isfinite(net.vector()).all():
+        raise ValueError("a network's weights are not finite")
     if "initial" not in fields:
         return net
     return replace(net, initial=frozen(fields["initial"]).reshape(net.vector().shape))

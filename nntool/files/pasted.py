@@ -2,6 +2,8 @@
 
 import csv
 import re
+from collections.abc import Iterable
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +15,9 @@ _PLAIN = str.maketrans("−–\u00a0\u202f\u2009", "--   ", "\ufeff\u200b")
 _NUMERIC = re.compile(r"[-+]?(?:[\d.,]*\d[\d.,]*(?:[eE][-+]?\d+)?|nan|inf)", re.IGNORECASE)
 _ROW_NUMBER = re.compile(r"^\s*\d+\)\s")
 _CODE = re.compile(r"[\[\]{}()*/^:'=]|\s[-+]\s|\d[-+]\d")
+_SPOILED = re.compile(r"\W*\d[\W\d]*\w?[\W\d]*|#N/\w+|#\S+[!?]|n/?a|[-?]+", re.IGNORECASE)
+"""A number gone wrong, such as 1O, 50% or #DIV/0!, which must not pass for a heading."""
+_FIXED_SPACE = re.compile(r"(?<![\d.,])[1-9]\d{0,2}[\u00a0\u202f\u2009]\d{3}(?!\d)")
 _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}(?:[, ]\d{3})+(?:\.\d*)?"),
     ",": re.compile(r"[-+]?[1-9]\d{0,2}(?:[. ]\d{3})+(?:,\d*)?"),
@@ -44,7 +49,8 @@ def is_block(text: str) -> bool:
         return False
     if len(lines) == 1:
         return _is_numbers(lines[0]) or ("\t" in lines[0].strip() and not _CODE.search(lines[0]))
-    return not lines[0].rstrip().endswith(("...", "[", "{"))
+    left_open = any(lines[0].count(a) > lines[0].count(b) for a, b in ("[]", "{}"))
+    return not (left_open or lines[0].rstrip().endswith("..."))
 
 
 def _cells(lines: list[str], mark: str) -> list[list[str]]:
@@ -74,17 +80,30 @@ def _number(cell: str, mark: str) -> float | None:
         return None
 
 
+def _is_heading(row: list[str], line: str) -> bool:
+    cells = [cell for cell in row if cell]
+    first, *others = (bool(_NUMERIC.fullmatch(cell.replace(" ", ""))) for cell in cells)
+    if first or _SPOILED.fullmatch(cells[0]):
+        return False
+    is_title = len(line.split()) == len(cells) == 2 and "\t" not in line  # as in "Table 1"
+    return is_title or not (others and all(others))
+
+
+def _rows(lines: dict[int, str], mark: str) -> dict[int, list[str]]:
+    """Cells by row number. Semicolons end rows, as in MATLAB, if no line has one inside it."""
+    if len(lines) == 1 and mark == "." and "\t" not in (only := next(iter(lines.values()))):
+        lines = dict(enumerate(only.split(";"), 1))
+    texts = [line.rstrip("; ") for line in lines.values()]
+    if any(";" in text for text in texts):
+        texts = list(lines.values())
+    return {n: row for n, row in zip(lines, _cells(texts, mark), strict=True) if any(row)}
+
+
 def _table(lines: dict[int, str], mark: str) -> Table:
-    rows = dict(zip(lines, _cells(list(lines.values()), mark), strict=True))
-    rows = {number: row for number, row in rows.items() if any(row)}
-    headings = 0
-    for number, row in list(rows.items()):
-        is_data = [bool(_NUMERIC.fullmatch(cell.replace(" ", ""))) for cell in row if cell]
-        is_title = not is_data[0] and len(row) > 1 and not _is_numbers(" ".join(row[1:]))
-        if any(is_data) and not is_title and (is_data[0] or "\t" in lines[number]):
-            break
+    rows = _rows(lines, mark)
+    headings = list(takewhile(lambda n: _is_heading(rows[n], lines.get(n, "")), rows))
+    for number in headings:
         del rows[number]
-        headings += 1
     if not rows:
         raise NNToolError("There are no numbers here. Paste cells that hold numbers.")
     used = sorted({i for row in rows.values() for i, cell in enumerate(row) if cell})
@@ -100,15 +119,34 @@ def _table(lines: dict[int, str], mark: str) -> Table:
                 "Correct it, or leave that row or column out."
             )
         values.append(numbers)
-    notes = [f"{count(headings, 'heading row')} left out"] if headings else []
-    return Table(np.array(values, dtype=np.float64), tuple(notes))
+    left_out = {
+        "heading row": len(headings),
+        "empty row": max(rows) - min(rows) + 1 - len(rows),
+        "empty column": used[-1] - used[0] + 1 - len(used),
+    }
+    notes = tuple(f"{count(n, what)} left out" for what, n in left_out.items() if n)
+    return Table(np.array(values, dtype=np.float64), notes)
+
+
+def _refuse_unclear_thousands(lines: Iterable[str], table: Table) -> None:
+    """1,234,567 on a line of its own is as likely one number as three."""
+    with_commas = [line.strip() for line in lines if "," in line and _is_numbers(line)]
+    unclear = all(" " not in line and _GROUPED["."].fullmatch(line) for line in with_commas)
+    if with_commas and unclear and table.values.shape[1] > 1:
+        raise AmbiguousMark(
+            f"A comma in {with_commas[0][:20]} may mark thousands, decimals or the next number. "
+            "Remove thousands separators, put spaces between numbers, or choose the decimal comma."
+        )
 
 
 def read_block(text: str, mark: str = "") -> Table:
     """The block's numbers in their own layout. `mark` is ".", "," or empty to work it out."""
+    if not re.search("[\t;]", text) and (spaced := _FIXED_SPACE.search(text)):
+        raise NNToolError(
+            f"The space in {spaced[0]} may mark thousands or the next number. "
+            "Remove it, or type an ordinary space in its place."
+        )
     plain = text.translate(_PLAIN).splitlines()
-    if len(plain) == 1 and "\t" not in text and re.search(r"\d[ ,]+[-+\d.].*;", plain[0]):
-        plain = plain[0].split(";") if "," not in plain[0] else plain
     lines = {i: _ROW_NUMBER.sub("", line) for i, line in enumerate(plain, 1) if line.strip()}
     readings, errors = {}, []
     for candidate in mark or ".,":
@@ -124,7 +162,7 @@ def read_block(text: str, mark: str = "") -> Table:
         )
     if "." not in readings:
         values, notes = readings[","]
-        return Table(values, (*notes, "decimal commas"))
+        return Table(values, (*notes, "decimal commas") if "," in text else notes)
     if "," in readings and (example := re.search(r"\S*\d,\d[^\s;]*", text)):
         point, comma = readings["."].values, readings[","].values
         if point.shape != comma.shape or not np.array_equal(point, comma, equal_nan=True):
@@ -132,4 +170,5 @@ def read_block(text: str, mark: str = "") -> Table:
                 f"The comma in {example[0][:20]} may or may not be a decimal mark. "
                 "Choose the decimal mark, or write the numbers with points and spaces."
             )
+    _refuse_unclear_thousands(lines.values(), readings["."])
     return readings["."]
