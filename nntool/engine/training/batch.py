@@ -1,11 +1,12 @@
 """trainb: the Widrow-Hoff changes of all samples, summed and applied once per epoch."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 
-from nntool.engine.data import Matrix
+from nntool.engine.data import Matrix, Vector
 from nntool.engine.least_squares import Condensed, condense
 from nntool.engine.network import B1, Network
 from nntool.engine.parameters import RATE
@@ -32,7 +33,7 @@ from nntool.engine.training.rates import (
 )
 from nntool.engine.transfer import transfer
 
-LEAST_LOG, MOST_LOG = -600.0, 700.0  # exp() of less is slow, and of more overflows
+LEAST_LOG, MOST_LOG = -300.0, 700.0  # products of smaller exp() are slow, and larger ones overflow
 
 
 def trainb(job: Job) -> Run:
@@ -100,7 +101,16 @@ def _all_at_once(net: Network, problem: Condensed, rate: float, job: Job) -> Ite
 
     size = max(1, min(8192, BLOCK_VALUES // start.size))
     for first in range(0, job.epochs + 1, size):
-        left_over = np.outer(2 * logs, np.arange(first, min(first + size, job.epochs + 1), 1.0))
-        np.exp(left_over.clip(LEAST_LOG, MOST_LOG, out=left_over), out=left_over)
-        perf, slope = terms @ left_over
+        perf, slope = _decayed(terms, 2 * logs, first, min(size, job.epochs + 1 - first))
         yield Block(perf + scale * rest, np.sqrt(slope), partial(weights, first))
+
+
+def _decayed(terms: Matrix, logs: Vector, first: int, count: int) -> Matrix:
+    """terms @ exp(logs k) for `count` epochs k, as a product of long strides and single steps."""
+    stride = math.isqrt(count)
+    coarse, fine = (
+        np.exp(np.outer(epochs, logs).clip(LEAST_LOG, MOST_LOG))
+        for epochs in (np.arange(first, first + count, stride), np.arange(stride))
+    )
+    sums: Matrix = (terms[:, None] * coarse) @ fine.T
+    return sums.reshape(len(terms), -1)[:, :count]

@@ -21,7 +21,7 @@ from nntool.engine.training.rates import column_rates, too_large, with_ones
 from nntool.engine.transfer import transfer
 
 GROUP = 32  # samples whose updates are solved together
-CHUNK_VALUES = 2**16  # inputs prepared at a time
+CHUNK_VALUES = 2**17  # inputs prepared at a time
 
 Groups = tuple[Matrix, Matrix, Matrix, Matrix]
 
@@ -43,7 +43,7 @@ class Sweep:
         total, monitor = self.inputs.shape[1], current_monitor()
         chunk = 1024 * self.width
         if self.grouped:
-            chunk = GROUP * max(1, CHUNK_VALUES // (GROUP * max(GROUP, len(self.rates))))
+            chunk = GROUP * max(1, CHUNK_VALUES // (GROUP * (GROUP + len(self.rates))))
         errors = np.empty_like(self.targets, order="C")
         for start in range(0, total, chunk):
             if start and monitor.stop_requested:
@@ -69,8 +69,8 @@ class Sweep:
                 self.kept[part.start] = groups
         met, columns = [], weights.T.copy()
         for inputs, targets, steps, unmix in zip(*groups, strict=True):
-            met.append(error := unmix.dot(targets - inputs.dot(columns)))
-            columns += steps.dot(error)
+            met.append(error := unmix.dot(targets - inputs @ columns))
+            columns += steps @ error
         errors[:] = np.concatenate(met)[: errors.shape[1]].T
         return columns.T
 
@@ -82,32 +82,32 @@ class Sweep:
         """
         length = part.stop - part.start
         size = min(GROUP, 1 << (length - 1).bit_length())
-        padded = -(-length // size) * size
-        inputs, targets = np.zeros((padded, len(self.rates))), np.zeros((padded, len(self.targets)))
-        inputs[:length, : len(self.inputs)] = self.inputs[:, part].T
-        inputs[:length, len(self.inputs) :] = 1
-        targets[:length] = self.targets[:, part].T
-        inputs = inputs.reshape(-1, size, len(self.rates))
-        steps = (inputs * self.rates).transpose(0, 2, 1)
-        return inputs, targets.reshape(len(inputs), size, -1), steps, _inverses(inputs @ steps)
+        n, count = len(self.rates), -(-length // size)
+        table = np.empty((n + len(self.targets), count * size))
+        table[: len(self.inputs), :length] = self.inputs[:, part]
+        table[len(self.inputs) : n] = 1
+        table[n:, :length] = self.targets[:, part]
+        table[:, length:] = 0
+        groups = table.reshape(-1, count, size).transpose(1, 2, 0)
+        steps = (table[:n] * self.rates[:, None]).reshape(n, count, size).transpose(1, 0, 2)
+        return groups[..., :n], groups[..., n:], steps, _inverted(groups[..., :n] @ steps)
 
 
-def _inverses(overlaps: Matrix) -> Matrix:
-    """For each matrix, the inverse of I + its part below the diagonal. Its side is a power of 2.
+def _inverted(overlaps: Matrix) -> Matrix:
+    """Turn each matrix into the inverse of I + its part below the diagonal, in place.
 
-    Diagonal blocks double in size: [A 0; C B] has the inverse [A* 0; -B* C A* B*].
+    Diagonal blocks double in size, up to a side that is a power of 2: the inverse of
+    [A 0; C B] is [A* 0; -B* C A* B*], where * inverts.
     """
     count, side, _ = overlaps.shape
-    inverses = np.zeros_like(overlaps)
-    np.einsum("gii->gi", inverses)[:] = 1
-    for half in (1 << level for level in range(side.bit_length() - 1)):
-        shape = (count, *(side // (2 * half), 2 * half) * 2)
-        given, found = (np.einsum("gaiaj->gaij", m.reshape(shape)) for m in (overlaps, inverses))
-        corner = -given[..., half:, :half]
-        if half > 1:
-            corner = found[..., half:, half:] @ corner @ found[..., :half, :half]
-        found[..., half:, :half] = corner
-    return inverses
+    np.negative(overlaps, out=overlaps)
+    np.copyto(overlaps, np.eye(side), where=~np.tri(side, k=-1, dtype=bool))
+    for half in (1 << level for level in range(1, side.bit_length() - 1)):
+        tiles = overlaps.reshape(count, *(side // (2 * half), 2 * half) * 2)
+        blocks = np.einsum("gaiaj->gaij", tiles)
+        corner = blocks[..., half:, :half]
+        np.matmul(blocks[..., half:, half:] @ corner, blocks[..., :half, :half], out=corner)
+    return overlaps
 
 
 def _epochs(job: Job, width: int, shuffled: bool) -> Iterator[Step]:
