@@ -83,7 +83,9 @@ def _number(cell: str, mark: str) -> float | None:
 def _is_heading(row: list[str], line: str) -> bool:
     cells = [cell for cell in row if cell]
     first, *others = (bool(_NUMERIC.fullmatch(cell.replace(" ", ""))) for cell in cells)
-    if first or _SPOILED.fullmatch(cells[0]):
+    if first or all(map(_SPOILED.fullmatch, cells)):
+        return False
+    if _SPOILED.fullmatch(cells[0]) and any(others):
         return False
     is_title = len(line.split()) == len(cells) == 2 and "\t" not in line  # as in "Table 1"
     return is_title or not (others and all(others))

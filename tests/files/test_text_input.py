@@ -25,6 +25,7 @@ TABLE = [[1, -1.5], [2, 1200.25]]
         ("1;-1,5\n2;1.200,25", ("decimal commas",)),
         ("1\t-1,5\n2\t1\u00a0200,25", ("decimal commas",)),
         ("Table 1\nx y\n1 -1.5\n2 1200.25", ("2 heading rows left out",)),
+        ("n\tlength\n-\tmm\n1\t-1.5\n2\t1200.25", ("2 heading rows left out",)),
         ("x1\tx2\n1\t-1.5\n2\t1200.25", ("1 heading row left out",)),
         ("1\t\t-1.5\n\n2\t\t1200.25", ("1 empty row left out", "1 empty column left out")),
     ],
