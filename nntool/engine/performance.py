@@ -17,9 +17,11 @@ class Measure(NamedTuple):
     averaged: bool
 
     def __call__(self, errors: Matrix) -> float:
-        flat = errors.ravel("K")
-        total = float(flat @ flat) if self.squared else float(np.abs(flat).sum())
-        return total * self.scale(flat.size)
+        """A plain sum and a true division: the last bit decides how 19.50955 is printed."""
+        total = float((np.square(errors) if self.squared else np.abs(errors)).sum())
+        if not self.averaged:
+            return total
+        return total / errors.size if errors.size else math.nan
 
     def scale(self, size: int) -> float:
         """From the sum over `size` errors to this measure."""

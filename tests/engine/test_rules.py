@@ -140,6 +140,10 @@ def test_performance_functions():
     assert mse([1e200]) == np.inf
 
 
+def test_a_mean_on_a_rounding_tie_prints_as_in_the_handout():
+    assert f"{mse(LAB_Y, np.array(LAB_X) - 1):.4f}" == "19.5096"
+
+
 FORMULAS = {
     "purelin": lambda n: n,
     "logsig": lambda n: 1 / (1 + np.exp(-n)),
