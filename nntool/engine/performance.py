@@ -8,7 +8,7 @@ import numpy as np
 
 from nntool.engine.data import DataLike, Matrix, as_data, columns, describe
 from nntool.engine.errors import ArgumentError, look_up
-from nntool.engine.network import Network
+from nntool.engine.network import Network, require_network
 
 
 class Measure(NamedTuple):
@@ -17,13 +17,11 @@ class Measure(NamedTuple):
     averaged: bool
 
     def __call__(self, errors: Matrix) -> float:
-        # A plain sum and a true division give the same last digit on every machine.
-        total = float((errors * errors if self.squared else np.abs(errors)).sum())
-        return (
-            total / errors.size
-            if self.averaged and errors.size
-            else total * self.scale(errors.size)
-        )
+        """A plain sum and a true division: the last bit decides how 19.50955 is printed."""
+        total = float((np.square(errors) if self.squared else np.abs(errors)).sum())
+        if not self.averaged:
+            return total
+        return total / errors.size if errors.size else math.nan
 
     def scale(self, size: int) -> float:
         """From the sum over `size` errors to this measure."""
@@ -52,6 +50,7 @@ def differences(T: DataLike, Y: DataLike) -> Matrix:
 
 
 def _function(name: str) -> Callable[..., float]:
+    @np.errstate(all="ignore")
     def function(*args: DataLike | Network) -> float:
         match args:
             case (E,) if not isinstance(E, Network):
@@ -72,4 +71,5 @@ mse, sse, mae = _function("mse"), _function("sse"), _function("mae")
 
 def perform(net: Network, T: DataLike, Y: DataLike) -> float:
     """The network's own performance function on targets and outputs."""
+    require_network(net)
     return measure(net.perform_fcn)(differences(T, Y))

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections.abc import Iterable
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -14,9 +15,9 @@ _PLAIN = str.maketrans("−–\u00a0\u202f\u2009", "--   ", "\ufeff\u200b")
 _NUMERIC = re.compile(r"[-+]?(?:[\d.,]*\d[\d.,]*(?:[eE][-+]?\d+)?|nan|inf)", re.IGNORECASE)
 _ROW_NUMBER = re.compile(r"^\s*\d+\)\s")
 _CODE = re.compile(r"[\[\]{}()*/^:'=]|\s[-+]\s|\d[-+]\d")
-_NUMBER_LIKE = re.compile(r"^[-+$€£]?[.,]?\d|,-?\d")
-_MISSING = {"na", "n/a", "#n/a", "#n/d", "#div/0!", "#value!", "null", "none", "?", "-"}
-_COMMA_HEADINGS = re.compile(r"^[^\W\d][^,\n]*(?:,[^\W\d][^,\n]*)+$", re.MULTILINE)
+_SPOILED = re.compile(r"\W*\d[\W\d]*\w?[\W\d]*|#N/\w+|#\S+[!?]|n/?a|[-?]+", re.IGNORECASE)
+"""A number gone wrong, such as 1O, 50% or #DIV/0!, which must not pass for a heading."""
+_FIXED_SPACE = re.compile(r"(?<![\d.,])[1-9]\d{0,2}[\u00a0\u202f\u2009]\d{3}(?!\d)")
 _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}(?:[, ]\d{3})+(?:\.\d*)?"),
     ",": re.compile(r"[-+]?[1-9]\d{0,2}(?:[. ]\d{3})+(?:,\d*)?"),
@@ -48,9 +49,8 @@ def is_block(text: str) -> bool:
         return False
     if len(lines) == 1:
         return _is_numbers(lines[0]) or ("\t" in lines[0].strip() and not _CODE.search(lines[0]))
-    return not (
-        lines[0].rstrip().endswith("...") or lines[-1].rstrip(" ;'").endswith(("]", "}", ")"))
-    )
+    left_open = any(lines[0].count(a) > lines[0].count(b) for a, b in ("[]", "{}"))
+    return not (left_open or lines[0].rstrip().endswith("..."))
 
 
 def _cells(lines: list[str], mark: str) -> list[list[str]]:
@@ -80,24 +80,32 @@ def _number(cell: str, mark: str) -> float | None:
         return None
 
 
-def _is_heading(row: list[str], first_data: list[str] | None) -> bool:
-    """Words above the numbers. A row that may be a damaged sample is never dropped as one."""
+def _is_heading(row: list[str], line: str) -> bool:
     cells = [cell for cell in row if cell]
-    if row is first_data or any(cell.lower() in _MISSING for cell in cells):
+    first, *others = (bool(_NUMERIC.fullmatch(cell.replace(" ", ""))) for cell in cells)
+    if first or all(map(_SPOILED.fullmatch, cells)) or re.fullmatch(r"\S+,-?[\d.]+", cells[0]):
         return False
-    numbers = sum(bool(_NUMBER_LIKE.search(cell)) for cell in cells)
-    as_wide = first_data is None or len(cells) == sum(map(bool, first_data))
-    return not numbers or not (as_wide or _NUMBER_LIKE.match(cells[0]))
+    if _SPOILED.fullmatch(cells[0]) and any(others):
+        return False
+    is_title = len(line.split()) == len(cells) == 2 and "\t" not in line  # as in "Table 1"
+    return is_title or not (others and all(others))
+
+
+def _rows(lines: dict[int, str], mark: str) -> dict[int, list[str]]:
+    """Cells by row number. Semicolons end rows, as in MATLAB, if no line has one inside it."""
+    if len(lines) == 1 and mark == "." and "\t" not in (only := next(iter(lines.values()))):
+        lines = dict(enumerate(only.split(";"), 1))
+    texts = [line.rstrip("; ") for line in lines.values()]
+    if any(";" in text for text in texts):
+        texts = list(lines.values())
+    return {n: row for n, row in zip(lines, _cells(texts, mark), strict=True) if any(row)}
 
 
 def _table(lines: dict[int, str], mark: str) -> Table:
-    rows = dict(zip(lines, _cells(list(lines.values()), mark), strict=True))
-    rows = {number: row for number, row in rows.items() if any(row)}
-    numeric = (row for row in rows.values() if all(_number(c, mark) is not None for c in row if c))
-    first = next(numeric, None)
-    headings = list(takewhile(lambda n: _is_heading(rows[n], first), rows))
-    names = rows[headings[-1]] if headings else []
-    rows = {number: row for number, row in rows.items() if number not in headings}
+    rows = _rows(lines, mark)
+    headings = list(takewhile(lambda n: _is_heading(rows[n], lines.get(n, "")), rows))
+    for number in headings:
+        del rows[number]
     if not rows:
         raise NNToolError("There are no numbers here. Paste cells that hold numbers.")
     used = sorted({i for row in rows.values() for i, cell in enumerate(row) if cell})
@@ -113,27 +121,35 @@ def _table(lines: dict[int, str], mark: str) -> Table:
                 "Correct it, or leave that row or column out."
             )
         values.append(numbers)
-    notes = [f"{count(len(headings), 'heading row')} left out"] if headings else []
-    if len(names) > len(used) and (
-        empty := [n for i, n in enumerate(names) if n and i not in used]
-    ):
-        notes.append(f"no numbers under {', '.join(empty)}"[:80])
-    return Table(np.array(values, dtype=np.float64), tuple(notes))
+    left_out = {
+        "heading row": len(headings),
+        "empty row": max(rows) - min(rows) + 1 - len(rows),
+        "empty column": used[-1] - used[0] + 1 - len(used),
+    }
+    notes = tuple(f"{count(n, what)} left out" for what, n in left_out.items() if n)
+    return Table(np.array(values, dtype=np.float64), notes)
+
+
+def _refuse_unclear_thousands(lines: Iterable[str], table: Table) -> None:
+    """1,234,567 on a line of its own is as likely one number as three."""
+    with_commas = [line.strip() for line in lines if "," in line and _is_numbers(line)]
+    unclear = all(" " not in line and _GROUPED["."].fullmatch(line) for line in with_commas)
+    if with_commas and unclear and table.values.shape[1] > 1:
+        raise AmbiguousMark(
+            f"A comma in {with_commas[0][:20]} may mark thousands, decimals or the next number. "
+            "Remove thousands separators, put spaces between numbers, or choose the decimal comma."
+        )
 
 
 def read_block(text: str, mark: str = "") -> Table:
     """The block's numbers in their own layout. `mark` is ".", "," or empty to work it out."""
+    if not re.search("[\t;]", text) and (spaced := _FIXED_SPACE.search(text)):
+        raise NNToolError(
+            f"The space in {spaced[0]} may mark thousands or the next number. "
+            "Remove it, or type an ordinary space in its place."
+        )
     plain = text.translate(_PLAIN).splitlines()
-    if len(plain) == 1 and "\t" not in text and re.search(r"\d[ ,]+[-+\d.].*;", plain[0]):
-        plain = plain[0].split(";") if "," not in plain[0] else plain
     lines = {i: _ROW_NUMBER.sub("", line) for i, line in enumerate(plain, 1) if line.strip()}
-    if (
-        not mark
-        and "\t" not in text
-        and ";" not in text
-        and _COMMA_HEADINGS.search("\n".join(plain))
-    ):
-        mark = "."
     readings, errors = {}, []
     for candidate in mark or ".,":
         try:
@@ -148,7 +164,7 @@ def read_block(text: str, mark: str = "") -> Table:
         )
     if "." not in readings:
         values, notes = readings[","]
-        return Table(values, (*notes, "decimal commas"))
+        return Table(values, (*notes, "decimal commas") if "," in text else notes)
     if "," in readings and (example := re.search(r"\S*\d,\d[^\s;]*", text)):
         point, comma = readings["."].values, readings[","].values
         if point.shape != comma.shape or not np.array_equal(point, comma, equal_nan=True):
@@ -156,4 +172,5 @@ def read_block(text: str, mark: str = "") -> Table:
                 f"The comma in {example[0][:20]} may or may not be a decimal mark. "
                 "Choose the decimal mark, or write the numbers with points and spaces."
             )
+    _refuse_unclear_thousands(lines.values(), readings["."])
     return readings["."]

@@ -31,7 +31,10 @@ def to_data(value: Value, name: str) -> Data:
             + way_out
         )
     steps = items_of(value)
-    if set(map(type, steps)) != {float} and not all(map(is_numeric, steps)):
+    plain = set(map(type, steps)) <= {float, bool, np.ndarray}
+    if not (
+        plain and {step.dtype.kind for step in steps if type(step) is np.ndarray} <= {"f", "b"}
+    ):
         first = next(i for i, step in enumerate(steps) if not is_numeric(step))
         raise ArgumentError(f"Time step {first + 1} of ${name} is {described(steps[first])}.")
     try:

@@ -1,130 +1,166 @@
+"""newlind against certified values, exact arithmetic and other solvers."""
+
 import mpmath
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn.linear_model import LinearRegression
 
-from nntool import NNToolError, NNToolWarning, TimeSeries, con2seq, errsurf, newlind, seq2con, sim
+from nntool import NNToolWarning, con2seq, minmax, newlind, sim
+from tests.engine.textbook import assert_close, tapped
 
-# Longley (1967), as in NIST's Statistical Reference Datasets: employment, then six predictors.
+# NIST Statistical Reference Datasets, Longley: employment, then its six predictors.
 LONGLEY = np.array(
-    [
-        [60323, 83.0, 234289, 2356, 1590, 107608, 1947],
-        [61122, 88.5, 259426, 2325, 1456, 108632, 1948],
-        [60171, 88.2, 258054, 3682, 1616, 109773, 1949],
-        [61187, 89.5, 284599, 3351, 1650, 110929, 1950],
-        [63221, 96.2, 328975, 2099, 3099, 112075, 1951],
-        [63639, 98.1, 346999, 1932, 3594, 113270, 1952],
-        [64989, 99.0, 365385, 1870, 3547, 115094, 1953],
-        [63761, 100.0, 363112, 3578, 3350, 116219, 1954],
-        [66019, 101.2, 397469, 2904, 3048, 117388, 1955],
-        [67857, 104.6, 419180, 2822, 2857, 118734, 1956],
-        [68169, 108.4, 442769, 2936, 2798, 120445, 1957],
-        [66513, 110.8, 444546, 4681, 2637, 121950, 1958],
-        [68655, 112.6, 482704, 3813, 2552, 123366, 1959],
-        [69564, 114.2, 502601, 3931, 2514, 125368, 1960],
-        [69331, 115.7, 518173, 4806, 2572, 127852, 1961],
-        [70551, 116.9, 554894, 4007, 2827, 130081, 1962],
-    ]
-).T
+    """
+    60323 83.0 234289 2356 1590 107608 1947     61122 88.5 259426 2325 1456 108632 1948
+    60171 88.2 258054 3682 1616 109773 1949     61187 89.5 284599 3351 1650 110929 1950
+    63221 96.2 328975 2099 3099 112075 1951     63639 98.1 346999 1932 3594 113270 1952
+    64989 99.0 365385 1870 3547 115094 1953     63761 100.0 363112 3578 3350 116219 1954
+    66019 101.2 397469 2904 3048 117388 1955    67857 104.6 419180 2822 2857 118734 1956
+    68169 108.4 442769 2936 2798 120445 1957    66513 110.8 444546 4681 2637 121950 1958
+    68655 112.6 482704 3813 2552 123366 1959    69564 114.2 502601 3931 2514 125368 1960
+    69331 115.7 518173 4806 2572 127852 1961    70551 116.9 554894 4007 2827 130081 1962
+    """.split(),
+    dtype=float,
+).reshape(16, 7)
 CERTIFIED = [
-    *(15.0618722713733, -0.358191792925910e-01, -2.02022980381683, -1.03322686717359),
-    *(-0.511041056535807e-01, 1829.15146461355, -3482258.63459582),
+    15.0618722713733,
+    -0.358191792925910e-01,
+    -2.02022980381683,
+    -1.03322686717359,
+    -0.511041056535807e-01,
+    1829.15146461355,
+    -3482258.63459582,
 ]
-COUNTS = st.sampled_from([9, 150, 700, 9000])  # on both sides of each change of method
+# Above 200 samples the Gram matrix is tried first; the last size takes several blocks.
+SIZES = [30, 200, 201, 45_000]
+
+
+def layer(net):
+    return np.hstack([net.IW[0], net.b[0]])
 
 
 def with_ones(P):
     return np.vstack([P, np.ones(P.shape[1])])
 
 
-def exact(P, T):
-    with mpmath.workdps(80):
-        X = mpmath.matrix(with_ones(P).tolist())
-        return [float(x) for x in mpmath.lu_solve(X * X.T, X * mpmath.matrix(T.tolist()))]
+def exact(P, t):
+    with mpmath.workdps(90):
+        A = mpmath.matrix(with_ones(P).tolist())
+        return [float(x) for x in mpmath.lu_solve(A * A.T, A * mpmath.matrix(t.tolist()))]
 
 
-@pytest.mark.parametrize("copies", [1, 50])
+@pytest.mark.parametrize("copies", [1, 20, 2000])
 def test_longley_to_ten_digits(copies):
-    data = np.tile(LONGLEY, copies)
+    data = np.tile(LONGLEY.T, copies)
     np.testing.assert_allclose(newlind(data[1:], data[0]).vector(), CERTIFIED, rtol=1e-10)
 
 
-@pytest.mark.parametrize(("count", "degree", "digits"), [(21, 5, 9), (400, 5, 9), (400, 9, 5)])
-def test_polynomials_against_exact_arithmetic(count, degree, digits):
-    x = np.linspace(3, 9, count)
-    P = x ** np.arange(1, degree + 1)[:, None]
-    T = np.cos(x) + np.random.default_rng(0).normal(size=count) / 100
-    np.testing.assert_allclose(newlind(P, T).vector(), exact(P, T), rtol=10.0**-digits)
+@pytest.mark.parametrize("samples", [200, 201])
+@pytest.mark.parametrize(("degree", "tolerance"), [(2, 1e-13), (5, 1e-11), (6, 1e-10), (9, 1e-8)])
+def test_polynomials_against_exact_arithmetic(samples, degree, tolerance):
+    x = np.linspace(0, 1, samples)
+    P, t = np.array([x**k for k in range(1, degree + 1)]), np.sin(7 * x) + np.cos(3 * x)
+    np.testing.assert_allclose(newlind(P, t).vector(), exact(P, t), rtol=tolerance)
 
 
-@given(st.integers(0, 999), COUNTS, st.integers(1, 5), st.integers(1, 3))
-def test_agrees_with_scikit_learn(seed, count, inputs, outputs):
-    random = np.random.default_rng(seed)
-    P, T = random.normal(3, 1, (inputs, count)), random.normal(size=(outputs, count))
+@pytest.mark.parametrize("samples", [30, 201])
+@pytest.mark.parametrize("offset", [1e6, 1e9, 1e12])
+def test_inputs_far_from_zero(samples, offset):
+    normal = np.random.default_rng(0).standard_normal
+    P = normal((2, samples))
+    t = [2, -3] @ P + normal(samples)
+    np.testing.assert_allclose(newlind(P + offset, t).vector(), exact(P + offset, t), rtol=1e-11)
+
+
+@pytest.mark.parametrize("samples", SIZES)
+@pytest.mark.parametrize("scales", [(1e-200, 1e-200), (1e200, 1e200), (1e-100, 1e100), (1e-155, 1)])
+def test_units_do_not_matter(samples, scales):
+    normal = np.random.default_rng(0).standard_normal
+    P, T = normal((2, samples)), normal((1, samples))
+    assert_close(layer(newlind(P * np.c_[list(scales)], T)) * [*scales, 1], layer(newlind(P, T)))
+
+
+@pytest.mark.parametrize("samples", SIZES)
+@pytest.mark.parametrize("order", "CF")
+def test_agrees_with_scikit_learn(samples, order):
+    from sklearn.linear_model import LinearRegression
+
+    normal = np.random.default_rng(samples).standard_normal
+    P, T = np.asarray(normal((5, samples)) + 3, order=order), normal((2, samples))
     net, peer = newlind(P, T), LinearRegression().fit(P.T, T.T)
-    np.testing.assert_allclose(net.IW[0], peer.coef_, atol=1e-10)
-    np.testing.assert_allclose(net.b[0][:, 0], peer.intercept_, atol=1e-9)
-    assert net.ranges.tolist() == np.c_[P.min(axis=1), P.max(axis=1)].tolist()
+    assert_close(layer(net), np.c_[peer.coef_, peer.intercept_])
+    assert np.array_equal(net.ranges, minmax(P))
 
 
-@given(
-    st.integers(0, 999),
-    COUNTS | st.integers(1, 3),
-    st.sampled_from(["copy", "constant", "zero", "sum", "one-hot"]),
-)
-def test_undetermined_data_give_the_least_norm(seed, count, flaw):
-    random = np.random.default_rng(seed)
-    P, T = random.normal(1, 2, (3, count)), random.normal(size=(2, count))
-    flag = (P[0] > 1).astype(float)
-    extra = {
-        "copy": [P[0]],
-        "constant": [0 * P[0] + 0.1],
-        "zero": [0 * P[0]],
-        "sum": [P[0] / 3 + 7 * P[1] - 2],
-        "one-hot": [flag, 1 - flag],
-    }
-    P = np.vstack([P, *extra[flaw]])
-    with pytest.warns(NNToolWarning, match="smallest"):
+REDUNDANT = {
+    "constant": lambda P: np.full(P.shape[1], 0.1),
+    "zero": lambda P: np.zeros(P.shape[1]),
+    "duplicate": lambda P: P[0],
+    "combination": lambda P: 0.3 * P[0] - 7 * P[1] + 2,
+}
+
+
+@pytest.mark.parametrize("samples", SIZES)
+@pytest.mark.parametrize("kind", REDUNDANT)
+def test_a_redundant_input_gives_the_least_norm(samples, kind):
+    normal = np.random.default_rng(3).standard_normal
+    P, T = normal((2, samples)) + 5, normal((2, samples))
+    P = np.vstack([P, REDUNDANT[kind](P)])
+    with pytest.warns(NNToolWarning, match="chose the smallest"):
         net = newlind(P, T)
-    expected = T @ np.linalg.pinv(with_ones(P), 1e-11)
-    np.testing.assert_allclose(np.hstack([net.IW[0], net.b[0]]), expected, atol=1e-9)
+    assert_close(layer(net), T @ np.linalg.pinv(with_ones(P), 1e-12))
 
 
-@pytest.mark.parametrize("count", [20, 5000])
-@pytest.mark.parametrize(("scale", "offset"), [(1e-200, 0), (1e200, 0), (1e-9, 0), (1, 1.7e12)])
-def test_scale_and_offset_cost_no_digits(count, scale, offset):
-    x = np.arange(count, dtype=float)
-    net = newlind(scale * x + offset, 3 * x + 2)
-    assert net.IW[0].item() == pytest.approx(3 / scale, rel=1e-11)
+@given(st.integers(0, 2**32), st.integers(1, 8), st.integers(0, 30))
+def test_too_few_samples_give_the_least_norm(seed, samples, more_inputs):
+    normal = np.random.default_rng(seed).standard_normal
+    P, T = normal((samples + more_inputs, samples)), normal((2, samples))
+    with pytest.warns(NNToolWarning, match="chose the smallest"):
+        net = newlind(P, T)
+    assert_close(layer(net), T @ np.linalg.pinv(with_ones(P)))
 
 
-def test_delay_states_recover_a_filter():
-    x = np.random.default_rng(1).normal(size=300)
-    d = np.convolve(x, [0.5, -0.8, 0.3])[:300] + 2
-    P, Pi = con2seq(x[2:]), TimeSeries(x[:2])
-    net = newlind(P, con2seq(d[2:]), Pi)
-    assert net.vector() == pytest.approx([0.5, -0.8, 0.3, 2])
-    assert seq2con(sim(net, P, Pi))[0] == pytest.approx(d[2:])
+@pytest.mark.parametrize("samples", [30, 300])
+@pytest.mark.parametrize("constant", [1e-12, 1e9, 1e15])
+def test_a_constant_input_of_any_size_does_not_spoil_the_fit(samples, constant):
+    normal = np.random.default_rng(4).standard_normal
+    P, T = normal((2, samples)), normal((1, samples))
+    wider = np.insert(P, 1, constant, axis=0)
+    with pytest.warns(NNToolWarning):
+        net = newlind(wider, T)
+    w1, w2, b = newlind(P, T).vector()
+    share = b / (1 + constant**2)
+    assert_close(net.vector(), [w1, share * constant, w2, share])
+    assert_close(sim(net, wider), sim(newlind(P, T), P))
 
 
-@pytest.mark.parametrize("count", [5, 5000])
-@pytest.mark.parametrize(("value", "word"), [(np.nan, "NaN"), (-np.inf, "-Inf")])
-def test_a_gap_is_named_by_position(count, value, word):
-    P, T = np.random.default_rng(0).normal(size=(2, 2, count))
-    T[1, count - 2] = value
-    with pytest.raises(NNToolError, match=f"T has {word} at row 2, column {count - 1}"):
-        newlind(P, T)
-    with pytest.raises(NNToolError, match=f"P has {word} at row 2"):
-        newlind(T, P)
+@pytest.mark.parametrize("samples", [30, 300])
+@pytest.mark.parametrize(("offset", "scale"), [(1e7, 1), (0, 1e-12), (0, 1e12)])
+def test_a_duplicate_shares_its_weight_whatever_the_other_input_is(samples, offset, scale):
+    normal = np.random.default_rng(5).standard_normal
+    P, T = normal((2, samples)), normal((1, samples))
+    P[1] = P[1] * scale + offset
+    with pytest.warns(NNToolWarning):
+        net = newlind(P[[0, 1, 0]], T)
+    w1, w2, b = newlind(P, T).vector()
+    np.testing.assert_allclose(net.vector(), [w1 / 2, w2, w1 / 2, b], rtol=1e-6)
 
 
-@pytest.mark.parametrize("name", ["purelin", "logsig"])
-@pytest.mark.parametrize("count", [1, 7, 600])
-def test_errsurf_matches_a_double_loop(name, count):
-    p, t = np.random.default_rng(3).normal(size=(2, count))
-    f = {"purelin": lambda n: n, "logsig": lambda n: 1 / (1 + np.exp(-n))}[name]
-    ws, bs = np.linspace(-2, 2, 5), np.linspace(-1, 3, 4)
-    expected = [[np.sum((t - f(w * p + b)) ** 2) for w in ws] for b in bs]
-    np.testing.assert_allclose(errsurf(p, t, ws, bs, name), expected, rtol=1e-11)
+def test_delay_states_give_a_filter():
+    normal = np.random.default_rng(6).standard_normal
+    P, Pi, W = normal((2, 40)), normal((2, 2)), normal((1, 6))
+    T = W @ np.hstack(tapped(con2seq(P), (0, 1, 2), con2seq(Pi))) + 0.5
+    net = newlind(con2seq(P), con2seq(T), con2seq(Pi))
+    assert net.delays == (0, 1, 2)
+    assert_close(layer(net), np.c_[W, 0.5])
+
+
+@pytest.mark.parametrize("share", [1e-4, 1e-8, 1e-12])
+def test_an_input_that_barely_takes_part_in_a_redundancy(share):
+    normal = np.random.default_rng(7).standard_normal
+    P, T = normal((3, 30)), normal((1, 30))
+    P = np.vstack([P, P[0] + share * P[1]])
+    with pytest.warns(NNToolWarning):
+        net = newlind(P, T)
+    assert_close(layer(net), T @ np.linalg.pinv(with_ones(P), 1e-13))

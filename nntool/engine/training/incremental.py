@@ -20,7 +20,7 @@ from nntool.engine.training.algorithm import (
 from nntool.engine.training.rates import column_rates, too_large, with_ones
 from nntool.engine.transfer import transfer
 
-GROUP = 24  # samples whose updates are solved together
+GROUP = 32  # samples whose updates are solved together
 CHUNK_VALUES = 2**17  # inputs prepared at a time
 
 Groups = tuple[Matrix, Matrix, Matrix, Matrix]
@@ -43,7 +43,7 @@ class Sweep:
         total, monitor = self.inputs.shape[1], current_monitor()
         chunk = 1024 * self.width
         if self.grouped:
-            chunk = GROUP * max(1, CHUNK_VALUES // (GROUP * max(GROUP, len(self.rates))))
+            chunk = GROUP * max(1, CHUNK_VALUES // (GROUP * (GROUP + len(self.rates))))
         errors = np.empty_like(self.targets, order="C")
         for start in range(0, total, chunk):
             if start and monitor.must_stop():
@@ -64,39 +64,50 @@ class Sweep:
     def _by_groups(self, weights: Matrix, part: slice, errors: Matrix) -> Matrix:
         groups = self.kept.get(part.start) if self.kept else None
         if groups is None:
-            groups = self._solve(part)
+            groups = self._prepare(part)
             if self.kept is not None:
                 self.kept[part.start] = groups
         met, columns = [], weights.T.copy()
-        for inputs, targets, unmix, steps in zip(*groups, strict=True):
+        for inputs, targets, steps, unmix in zip(*groups, strict=True):
             met.append(error := unmix.dot(targets - inputs @ columns))
             columns += steps @ error
         errors[:] = np.concatenate(met)[: errors.shape[1]].T
         return columns.T
 
-    def _solve(self, part: slice) -> Groups:
+    def _prepare(self, part: slice) -> Groups:
         """Within a group, e(i) = t(i) - w p(i) - the sum over j < i of lr p(i)'p(j) e(j).
 
         That triangular system is inverted for all groups at once, leaving errors that depend only
         on the weights at the start of their group. Samples of zeros pad the last group.
         """
-        n, length = len(self.rates), part.stop - part.start
-        size = min(GROUP, length)
-        table = np.empty((n + len(self.targets), -(-length // size) * size))
+        length = part.stop - part.start
+        size = min(GROUP, 1 << (length - 1).bit_length())
+        n, count = len(self.rates), -(-length // size)
+        table = np.empty((n + len(self.targets), count * size))
         table[: len(self.inputs), :length] = self.inputs[:, part]
         table[len(self.inputs) : n] = 1
-        table[n:, :length], table[:, length:] = self.targets[:, part], 0
-        inputs, targets = np.split(
-            table.reshape(len(table), -1, size).transpose(1, 2, 0), [n], axis=2
-        )
-        steps = (table[:n] * self.rates[:, None]).reshape(n, -1, size).transpose(1, 0, 2)
-        # Row by row, the overlaps p(i)'p(j) turn into the inverse.
-        unmix = inputs @ steps
-        unmix *= -np.tri(size, k=-1)
-        unmix.reshape(len(unmix), -1)[:, :: size + 1] = 1
-        for i in range(2, size):
-            unmix[:, i : i + 1, :i] = unmix[:, i : i + 1, :i] @ unmix[:, :i, :i]
-        return inputs, targets, unmix, steps
+        table[n:, :length] = self.targets[:, part]
+        table[:, length:] = 0
+        groups = table.reshape(-1, count, size).transpose(1, 2, 0)
+        steps = (table[:n] * self.rates[:, None]).reshape(n, count, size).transpose(1, 0, 2)
+        return groups[..., :n], groups[..., n:], steps, _inverted(groups[..., :n] @ steps)
+
+
+def _inverted(overlaps: Matrix) -> Matrix:
+    """Turn each matrix into the inverse of I + its part below the diagonal, in place.
+
+    Diagonal blocks double in size, up to a side that is a power of 2: the inverse of
+    [A 0; C B] is [A* 0; -B* C A* B*], where * inverts.
+    """
+    count, side, _ = overlaps.shape
+    np.negative(overlaps, out=overlaps)
+    np.copyto(overlaps, np.eye(side), where=~np.tri(side, k=-1, dtype=bool))
+    for half in (1 << level for level in range(1, side.bit_length() - 1)):
+        tiles = overlaps.reshape(count, *(side // (2 * half), 2 * half) * 2)
+        blocks = np.einsum("gaiaj->gaij", tiles)
+        corner = blocks[..., half:, :half]
+        np.matmul(blocks[..., half:, half:] @ corner, blocks[..., :half, :half], out=corner)
+    return overlaps
 
 
 def _epochs(job: Job, width: int, shuffled: bool) -> Iterator[Step]:

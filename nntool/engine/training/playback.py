@@ -8,11 +8,10 @@ import numpy as np
 
 from nntool.engine.data import DataLike, Matrix, TimeSeries
 from nntool.engine.initialisation import uniform
-from nntool.engine.network import B1, Network
+from nntool.engine.network import B1, Network, require_network
 from nntool.engine.parameters import MAX_EPOCHS
 from nntool.engine.performance import measure
 from nntool.engine.samples import Samples
-from nntool.engine.simulation import require_network
 from nntool.engine.surface import Landscape
 from nntool.engine.training.algorithm import Block, Indices, Job, Run, as_vectors, layer_matrix
 from nntool.engine.training.incremental import Sweep
