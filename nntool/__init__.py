@@ -1,10 +1,23 @@
 """NNTool Lab's Python API. Samples go in columns, and nothing here imports Qt."""
 
+from nntool.engine.classification import classify, evaluate, splitdata
+from nntool.engine.committees import member, newovo, newovr, newsvm
 from nntool.engine.data import TimeSeries, con2seq, minmax, seq2con
+from nntool.engine.datasets import (
+    ages_dataset,
+    blobs_dataset,
+    circles_dataset,
+    gate_dataset,
+    gaussians_dataset,
+    iris_dataset,
+    line_dataset,
+    zoo_dataset,
+)
 from nntool.engine.errors import NNToolError, NNToolWarning
 from nntool.engine.initialisation import configure, init, revert
 from nntool.engine.linear import linearlayer, maxlinlr, newlin, newlind
 from nntool.engine.network import Network
+from nntool.engine.neurons import newadaline, newlogistic, newp, newperceptron, perceptron
 from nntool.engine.performance import mae, mse, perform, sse
 from nntool.engine.samples import preparets
 from nntool.engine.simulation import sim, simulate
@@ -24,25 +37,45 @@ __all__ = [
     "Record",
     "TimeSeries",
     "adapt",
+    "ages_dataset",
+    "blobs_dataset",
+    "circles_dataset",
+    "classify",
     "compare_rates",
     "con2seq",
     "configure",
     "errsurf",
+    "evaluate",
+    "gate_dataset",
+    "gaussians_dataset",
     "init",
+    "iris_dataset",
     "learning_path",
+    "line_dataset",
     "linearlayer",
     "mae",
     "maxlinlr",
+    "member",
     "minmax",
     "mse",
+    "newadaline",
     "newlin",
     "newlind",
+    "newlogistic",
+    "newovo",
+    "newovr",
+    "newp",
+    "newperceptron",
+    "newsvm",
+    "perceptron",
     "perform",
     "preparets",
     "revert",
     "seq2con",
     "sim",
     "simulate",
+    "splitdata",
     "sse",
     "train",
+    "zoo_dataset",
 ]

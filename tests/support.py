@@ -1,5 +1,8 @@
 from pathlib import Path
 
+import numpy as np
+
+from nntool.language.values import class_of
 from nntool.library.containers import same
 from nntool.workbench.script import history_script
 from nntool.workbench.workbench import Workbench
@@ -40,11 +43,21 @@ class Bench(Workbench):
         return error.report()
 
 
+def nan_free(value):
+    """NaN never equals itself, and a training record is full of it."""
+    if isinstance(value, dict):
+        return {name: nan_free(item) for name, item in value.items()}
+    return (
+        np.nan_to_num(value, nan=-1.0) + np.zeros((1, 1)) if class_of(value) == "double" else value
+    )
+
+
 def assert_replays(bench):
     """The history, saved as a script and run afresh, must give the same two stores."""
     script = bench.session.folder / "replayed.m"
     script.write_text(history_script(bench.state.history), encoding="utf-8")
     again = Bench(bench.session.folder)
     again.ok("replayed")
-    assert same(dict(again.state.variables), dict(bench.state.variables))
+    ours, theirs = (nan_free(dict(each.state.variables)) for each in (again, bench))
+    assert same(ours, theirs)
     assert same(again.state.manager, bench.state.manager)

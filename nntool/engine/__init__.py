@@ -1,1 +1,1 @@
-"""Networks, simulation and training, on numpy alone."""
+"""Networks, simulation and training."""

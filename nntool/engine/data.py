@@ -42,12 +42,23 @@ def as_matrix(value: object, name: str) -> Matrix:
     except ValueError:
         raise ArgumentError(f"The rows of ${name} must all have the same length.") from None
     if array.dtype.kind not in "biuf":
-        raise ArgumentError(f"${name} must hold real numbers only.")
+        raise ArgumentError(
+            f"${name} must hold real numbers only."
+            + " Text labels need a classifier, such as newlogistic." * is_text(array)
+        )
     if array.ndim > 2:
         raise ArgumentError(
             f"${name} is {size_text(array)}, but must be a matrix with one sample per column."
         )
     return np.atleast_2d(array.astype(np.float64, copy=False))
+
+
+def is_text(data: object) -> bool:
+    """Whether these are text labels, which only classifiers take."""
+    return isinstance(data, np.ndarray) and (
+        data.dtype.kind == "U"
+        or (data.dtype.kind == "O" and all(isinstance(x, str) for x in data.flat))
+    )
 
 
 def frozen(values: ArrayLike) -> Matrix:
@@ -162,12 +173,15 @@ def describe(data: Data) -> str:
         rows, steps, width = data.values.shape
         each = "" if width == 1 else f", in {count(width, 'sequence')}"
         return f"{count(steps, 'time step')} of {count(rows, 'value')}{each}"
+    if is_text(data):
+        return count(data.size, "text label")
     return f"{count(data.shape[1], 'sample')} of {count(data.shape[0], 'value')}"
 
 
 def find_gap(data: Data) -> str | None:
     """Where the first NaN or Inf is: 'NaN at row 1, column 3'."""
-    matrix = columns(data)
+    if is_text(matrix := columns(data)):
+        return None
     finite = np.isfinite(matrix)
     if finite.all():
         return None

@@ -74,7 +74,7 @@ def configure(
     require_network(net)
     inputs, layers = as_data(P, "P"), net.layers
     require_finite(inputs, "P")
-    if T is not None:
+    if T is not None and not net.classes:
         check_pair(inputs, targets := as_data(T, "T"))
         layers = (*layers[:-1], replace(layers[-1], size=len(columns(targets))))
     return init(replace(net, ranges=frozen(minmax(inputs)), layers=layers).resized(), seed)

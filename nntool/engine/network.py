@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from nntool.engine.classes import Classes
 from nntool.engine.data import (
     Matrix,
     Vector,
@@ -17,7 +18,7 @@ from nntool.engine.data import (
     size_text,
 )
 from nntool.engine.errors import ArgumentError, NNToolError
-from nntool.engine.parameters import RATE
+from nntool.engine.parameters import PENALTY, RATE
 
 INPUT = 0
 BIAS = -1
@@ -64,6 +65,8 @@ class Weight:
 class Layer:
     size: int
     transfer_fcn: str = "purelin"
+    kind: str = "dot"
+    """How weights, signals and bias make the net input: a key of LAYER_KINDS."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -83,6 +86,8 @@ class Network:
     perform_fcn: str = "mse"
     initial: Vector | None = None
     """The weights that `revert` restores."""
+    classes: Classes | None = None
+    """Of a network that was made from labels."""
 
     @property
     def input_size(self) -> int:
@@ -151,6 +156,11 @@ class Network:
         weights = {slot: replace(w, learn_param=given) for slot, w in self.weights.items()}
         return replace(self, weights=weights)
 
+    def with_trainer(self, name: str) -> "Network":
+        """A copy with another training function, at that function's defaults. A penalty stays."""
+        kept = {key: value for key, value in self.train_param.items() if key == PENALTY.name}
+        return replace(self, train_fcn=name.lower(), train_param=kept)
+
     def with_bias(self, connected: bool, layer: int = 1) -> "Network":
         """A copy with a layer's bias switched on (at zero) or off."""
         if layer not in range(1, len(self.layers) + 1):
@@ -172,6 +182,8 @@ class Network:
             if weight.values.shape != (shape := self.shape_of(slot)):
                 check_size(*shape)
                 weights[slot] = weight.holding(np.zeros(shape))
+        if self.classes and len(self.classes.contests) != self.output_size:
+            raise NNToolError("A classifier's outputs follow from its classes. Create a new one.")
         return self if weights == self.weights else replace(self, weights=weights, initial=None)
 
     def vector(self) -> Vector:

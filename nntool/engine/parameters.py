@@ -61,6 +61,13 @@ PASSES = Parameter(
     "passes", 1, "Times to run through the data", 1, MAX_EPOCHS, whole=True, unlimited=False
 )
 RATE = Parameter("lr", 0.01, "Learning rate: the size of each correction", unlimited=False)
+PENALTY = Parameter("penalty", 0, "L2 penalty, which keeps the weights small", unlimited=False)
+BOX = Parameter(
+    "C", 1, "Support vectors: the cost of a sample inside the margin", 1e-9, unlimited=False
+)
+GAMMA = Parameter(
+    "gamma", 0, "RBF kernel: how narrow it is. 0 scales it to the data", unlimited=False
+)
 NEURONS = Parameter(
     "The number of neurons", 1, "One neuron per output", 1, 100_000, whole=True, unlimited=False
 )

@@ -13,26 +13,41 @@ from nntool.engine.network import Network, require_network
 
 class Measure(NamedTuple):
     title: str
-    squared: bool
-    averaged: bool
+    size: Callable[[Matrix], Matrix]
+    """What each error adds."""
+    averaged: bool = True
+
+    @property
+    def squared(self) -> bool:
+        return self.size is np.square
 
     def __call__(self, errors: Matrix) -> float:
-        """A plain sum and a true division: the last bit decides how 19.50955 is printed."""
-        total = float((np.square(errors) if self.squared else np.abs(errors)).sum())
-        if not self.averaged:
-            return total
-        return total / errors.size if errors.size else math.nan
+        # A plain sum and a true division give the same last digit on every machine.
+        total = float(self.size(errors).sum())
+        return total / (errors.size or math.nan) if self.averaged else total
 
     def scale(self, size: int) -> float:
         """From the sum over `size` errors to this measure."""
         return 1.0 if not self.averaged else 1 / size if size else math.nan
 
 
+def cross_entropies(n: Matrix, targets: Matrix) -> Matrix:
+    """Of a logistic neuron with the net input `n`. Exact however large that is."""
+    return np.asarray(np.log1p(np.exp(-np.abs(n))) + np.maximum(n, 0) - n * targets)
+
+
+def _surprise(errors: Matrix) -> Matrix:
+    return np.asarray(-np.log(np.maximum(1 - np.abs(errors), 1e-300)))
+
+
 MEASURES = {
-    "mse": Measure("Mean squared error", squared=True, averaged=True),
-    "sse": Measure("Sum of squared errors", squared=True, averaged=False),
-    "mae": Measure("Mean absolute error", squared=False, averaged=True),
+    "mse": Measure("Mean squared error", np.square),
+    "sse": Measure("Sum of squared errors", np.square, averaged=False),
+    "mae": Measure("Mean absolute error", np.abs),
+    "crossentropy": Measure("Mean cross-entropy", _surprise),
+    "mistakes": Measure("Share of wrong answers", lambda e: np.asarray(np.abs(e) > 0.5, float)),
 }
+ERROR_MEASURES = ("mse", "sse", "mae")
 
 
 def measure(name: str) -> Measure:
@@ -72,4 +87,11 @@ mse, sse, mae = _function("mse"), _function("sse"), _function("mae")
 def perform(net: Network, T: DataLike, Y: DataLike) -> float:
     """The network's own performance function on targets and outputs."""
     require_network(net)
+    if classes := net.classes:
+        T = classes.targets(T)
+        if net.perform_fcn == "mistakes":
+            differences(T, Y)
+            middle = (classes.low + classes.high) / 2
+            truth, said = (classes.decide(columns(as_data(each, "Y")) - middle) for each in (T, Y))
+            return float(np.mean(truth != said))
     return measure(net.perform_fcn)(differences(T, Y))

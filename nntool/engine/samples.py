@@ -14,6 +14,7 @@ from nntool.engine.data import (
     columns,
     describe,
     require_finite,
+    shaped_like,
     size_text,
 )
 from nntool.engine.errors import ArgumentError, count
@@ -124,8 +125,12 @@ def tap(P: Data, delays: tuple[int, ...], Pi: DataLike | None) -> tuple[Matrix, 
 
 def prepare(net: Network, P: DataLike, T: DataLike, Pi: DataLike | None = None) -> Samples:
     """Checked training data. Every size must fit and every value be finite."""
-    inputs, targets = as_data(P, "P"), as_data(T, "T")
-    check_inputs(net, inputs)
+    check_inputs(net, inputs := as_data(P, "P"))
+    if net.classes:
+        T = net.classes.targets(T)
+        if T.shape[1] == columns(inputs).shape[1]:
+            T = shaped_like(T, inputs)
+    targets = as_data(T, "T")
     _check_rows(targets, "T", net.output_size, f"gives {count(net.output_size, 'output')}")
     check_pair(inputs, targets)
     require_finite(inputs, "P")

@@ -5,11 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from nntool.engine.data import Data, DataLike, Matrix, TimeSeries, as_data, find_gap, shaped_like
+from nntool.engine.layer_kinds import LAYER_KINDS
 from nntool.engine.monitor import current_monitor
 from nntool.engine.network import BIAS, Network, Slot, require_network
-from nntool.engine.performance import measure
-from nntool.engine.samples import check_inputs, prepare, tap
+from nntool.engine.performance import cross_entropies, measure
+from nntool.engine.samples import Samples, check_inputs, prepare, tap
 from nntool.engine.transfer import transfer
+
+HIDDEN_VALUES = 2**16
 
 
 class Simulation(NamedTuple):
@@ -19,25 +22,47 @@ class Simulation(NamedTuple):
     perf: float | None
 
 
-def layer_signals(net: Network, inputs: Matrix) -> list[tuple[Matrix, Matrix]]:
+def layer_signals(net: Network, inputs: Matrix, finish: bool = True) -> list[tuple[Matrix, Matrix]]:
     """Each layer's net input and output, for inputs that have passed the delay line."""
     signals = [(inputs, inputs)]
     for number, layer in enumerate(net.layers, 1):
-        total, *others = (
-            weight.values @ signals[slot.source][1]
+        feeds = [
+            (weight.values, signals[slot.source][1])
             for slot, weight in net.weights.items()
             if slot.layer == number and slot.source != BIAS
-        )
-        for term in others:
-            total += term
-        if bias := net.weights.get(Slot(number, BIAS)):
-            total += bias.values
-        signals.append((total, transfer(layer.transfer_fcn)(total)))
+        ]
+        bias = net.weights.get(Slot(number, BIAS))
+        total = LAYER_KINDS[layer.kind](feeds, bias.values if bias else None)
+        needed = finish or number < len(net.layers)
+        signals.append((total, transfer(layer.transfer_fcn)(total) if needed else total))
     return signals[1:]
 
 
+def net_inputs(net: Network, inputs: Matrix) -> Matrix:
+    """The last layer's net input. Hidden signals are held for a block of samples at a time."""
+    hidden = sum(layer.size for layer in net.layers[:-1])
+    width = max(16, HIDDEN_VALUES // hidden) if hidden else inputs.shape[1]
+    if inputs.shape[1] <= width:
+        return layer_signals(net, inputs, finish=False)[-1][0]
+    return np.hstack(
+        [net_inputs(net, inputs[:, i : i + width]) for i in range(0, inputs.shape[1], width)]
+    )
+
+
 def forward(net: Network, inputs: Matrix) -> Matrix:
-    return layer_signals(net, inputs)[-1][1]
+    return transfer(net.layers[-1].transfer_fcn)(net_inputs(net, inputs))
+
+
+def performance_of(net: Network, samples: Samples) -> float:
+    """From the net inputs where outputs would have lost what the measure needs."""
+    n, targets = net_inputs(net, samples.inputs), samples.targets
+    function = net.layers[-1].transfer_fcn
+    if (net.perform_fcn, function) == ("crossentropy", "logsig"):
+        return float(cross_entropies(n, targets).mean())
+    if net.perform_fcn == "mistakes" and (classes := net.classes):
+        truth = classes.decide(targets - (classes.low + classes.high) / 2)
+        return float(np.mean(classes.decide(n - classes.threshold) != truth))
+    return measure(net.perform_fcn)(targets - transfer(function)(n))
 
 
 @np.errstate(all="ignore")
@@ -51,7 +76,7 @@ def simulate(
         outputs = forward(net, samples.inputs)
         errors = samples.targets - outputs
         Y, E = shaped_like(outputs, samples.form), shaped_like(errors, samples.form)
-        return Simulation(Y, samples.final_states, E, measure(net.perform_fcn)(errors))
+        return Simulation(Y, samples.final_states, E, performance_of(net, samples))
     inputs = as_data(P, "P")
     check_inputs(net, inputs)
     if gap := find_gap(inputs):

@@ -22,7 +22,7 @@ from nntool.engine.monitor import current_monitor
 from nntool.engine.network import B1, Layer, Network
 from nntool.engine.performance import measure
 from nntool.engine.samples import Samples, prepare
-from nntool.engine.simulation import forward
+from nntool.engine.simulation import performance_of
 from nntool.engine.transfer import transfer
 
 
@@ -58,8 +58,7 @@ class Landscape:
 
     def simulated(self, vector: Vector) -> float:
         """The error at one point, to the last digit as `sim` and `mse` would give it."""
-        outputs = forward(self.net.with_vector(vector), self.samples.inputs)
-        return self.measure(self.samples.targets - outputs)
+        return performance_of(self.net.with_vector(vector), self.samples)
 
     def _plane(self, vector: Vector, pair: tuple[int, int]) -> tuple[Matrix, float]:
         """A triangle R and a constant c, with squared error |R [y, x, -1]|^2 + c."""

@@ -15,8 +15,7 @@ class Transfer(NamedTuple):
 
 
 def _logsig(n: Matrix) -> Matrix:
-    small = np.exp(-np.abs(n))
-    return np.asarray(np.where(n >= 0, 1.0, small) / (1 + small))
+    return np.asarray(1 / (1 + np.exp(-np.maximum(n, -700.0))))
 
 
 TRANSFERS = {
@@ -28,7 +27,11 @@ TRANSFERS = {
     "poslin": Transfer(lambda n: np.maximum(n, 0.0), "Linear above zero, else 0."),
     "satlin": Transfer(lambda n: np.clip(n, 0.0, 1.0), "Linear, clipped to 0 and 1."),
     "satlins": Transfer(lambda n: np.clip(n, -1.0, 1.0), "Linear, clipped to -1 and 1."),
+    "radbas": Transfer(
+        lambda n: np.exp(-np.square(n.clip(-26, 26))), "A bell curve: 1 at zero, falling to 0."
+    ),
 }
+STEP_LEVELS = {"hardlim": (0.0, 1.0), "hardlims": (-1.0, 1.0)}
 
 
 def transfer(name: str) -> Callable[[Matrix], Matrix]:

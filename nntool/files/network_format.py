@@ -1,14 +1,16 @@
 """A network or a training record as settings and arrays, and back with every check."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 
+from nntool.engine.classes import RULES, Classes
 from nntool.engine.data import as_matrix, frozen
 from nntool.engine.errors import look_up
 from nntool.engine.initialisation import INITIALISERS
+from nntool.engine.layer_kinds import LAYER_KINDS
 from nntool.engine.network import BIAS, Layer, Network, Slot, Weight, checked_delays
 from nntool.engine.parameters import Parameter
 from nntool.engine.performance import measure
@@ -17,7 +19,7 @@ from nntool.engine.training.trainers import ADAPT_FUNCTIONS, LEARN_FUNCTIONS, tr
 from nntool.engine.transfer import transfer
 from nntool.files.archive import Tagged
 
-_CURVES = ("perf", "gradient", "vperf", "tperf")
+_CURVES = ("perf", "gradient", "vperf", "tperf", "mistakes")
 
 
 def _key(slot: Slot) -> str:
@@ -39,7 +41,10 @@ def tag_network(net: Network) -> Tagged:
     settings = {
         "name": net.name,
         "delays": net.delays,
-        "layers": [{"size": layer.size, "transferFcn": layer.transfer_fcn} for layer in net.layers],
+        "layers": [
+            {"size": layer.size, "transferFcn": layer.transfer_fcn, "kind": layer.kind}
+            for layer in net.layers
+        ],
         "weights": [
             {
                 "layer": slot.layer,
@@ -55,6 +60,7 @@ def tag_network(net: Network) -> Tagged:
         "adaptFcn": net.adapt_fcn,
         "adaptParam": _numbers(net.adapt_param),
         "performFcn": net.perform_fcn,
+        "classes": net.classes and asdict(net.classes),
     }
     fields = {_key(slot): weight.values for slot, weight in net.weights.items()}
     fields["ranges"] = net.ranges
@@ -71,13 +77,25 @@ def _weight(entry: Mapping[str, Any], values: Any) -> Weight:
     return Weight(frozen(values), entry["initFcn"], entry["learnFcn"], parameters)
 
 
+def _classes(entry: Mapping[str, Any]) -> Classes:
+    kind = str if isinstance(entry["labels"][0], str) else float
+    labels: tuple[Any, ...] = tuple(map(kind, entry["labels"]))
+    if entry["rule"] not in RULES or list(labels) != sorted(set(labels)) or len(labels) < 2:
+        raise ValueError("a network's classes are not valid")
+    low, high, threshold = (float(entry[key]) for key in ("low", "high", "threshold"))
+    return Classes(labels, entry["rule"], low, high, threshold, str(entry["learner"]))
+
+
 def untag_network(tagged: Tagged) -> Network:
     _, settings, fields = tagged
     slots = [Slot(int(entry["layer"]), int(entry["source"])) for entry in settings["weights"]]
     train_fcn, adapt_fcn = settings["trainFcn"], settings["adaptFcn"]
     net = Network(
         ranges=frozen(fields["ranges"]),
-        layers=tuple(Layer(int(each["size"]), each["transferFcn"]) for each in settings["layers"]),
+        layers=tuple(
+            Layer(int(each["size"]), each["transferFcn"], each["kind"])
+            for each in settings["layers"]
+        ),
         weights={
             slot: _weight(entry, fields[_key(slot)])
             for slot, entry in zip(slots, settings["weights"], strict=True)
@@ -93,10 +111,14 @@ def untag_network(tagged: Tagged) -> Network:
             settings["adaptParam"], ADAPT_FUNCTIONS[adapt_fcn] if adapt_fcn else ()
         ),
         perform_fcn=settings["performFcn"],
+        classes=settings["classes"] and _classes(settings["classes"]),
     )
     measure(net.perform_fcn)
     for layer in net.layers:
         transfer(layer.transfer_fcn)
+        look_up(LAYER_KINDS, layer.kind, "kind of layer")
+    if net.classes and len(net.classes.contests) != net.output_size:
+        raise ValueError("a network's classes do not fit its outputs")
     fed = {slot.layer for slot in slots if slot.source != BIAS}
     if not fed or fed != set(range(1, len(net.layers) + 1)) or net.ranges.shape[1] != 2:
         raise ValueError("a network's layers are not connected")
@@ -141,4 +163,5 @@ def untag_record(tagged: Tagged) -> Record:
         gradient=curves.get("gradient"),
         vperf=curves.get("vperf"),
         tperf=curves.get("tperf"),
+        mistakes=curves.get("mistakes"),
     )

@@ -153,6 +153,7 @@ FORMULAS = {
     "poslin": lambda n: n * (n > 0),
     "satlin": lambda n: np.minimum(1, n * (n > 0)),
     "satlins": lambda n: np.sign(n) * np.minimum(1, abs(n)),
+    "radbas": lambda n: 1 / np.exp(n**2),
 }
 
 

@@ -9,6 +9,7 @@ from nntool import (
     NNToolWarning,
     adapt,
     con2seq,
+    linearlayer,
     maxlinlr,
     mse,
     newlin,
@@ -19,7 +20,7 @@ from nntool import (
 )
 from nntool.engine.monitor import Monitor, monitored_by
 from nntool.engine.training.record import Stop
-from nntool.engine.training.trainers import TRAINERS
+from nntool.engine.training.trainers import TRAINERS, takes_rate
 from tests.engine.textbook import assert_close
 from tests.support import LAB_X, LAB_Y
 
@@ -27,9 +28,11 @@ P = np.array([[-1, -0.5, 0, 0.5, 1]])
 T = 2 * P + 1
 
 
-@pytest.fixture(params=TRAINERS)
+@pytest.fixture(params=[name for name in TRAINERS if takes_rate(linearlayer().with_trainer(name))])
 def net(request):
-    return replace(newlin([-1, 1], 1, 0, 0.05), train_fcn=request.param)
+    """The trainers without a rate are tested with the classifiers that use them."""
+    layer = newlin([-1, 1], 1, 0, 0.05)
+    return replace(layer, train_fcn=request.param, train_param={"lr": 0.05})
 
 
 @pytest.fixture
@@ -78,7 +81,7 @@ def test_validation_stop_returns_the_best_weights(net):
 
 @pytest.mark.parametrize("rate", [0.05, 10, 1e100, 1e308])
 def test_divergence_keeps_a_finite_curve_and_names_the_limit(net, rate):
-    with pytest.warns(NNToolWarning, match=r"largest stable rate.* is 0\.0(0303|137)\."):
+    with pytest.warns(NNToolWarning, match=r"largest stable rate.* is 0\.0(0303|137|181)\."):
         trained, record = train(net, LAB_X, LAB_Y, lr=rate, seed=0)
     assert (record.stop, record.lr) == (Stop.DIVERGED, rate)
     assert np.isfinite(record.perf).all()

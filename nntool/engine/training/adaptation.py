@@ -14,6 +14,7 @@ from nntool.engine.simulation import forward
 from nntool.engine.training.algorithm import as_vectors, layer_matrix
 from nntool.engine.training.incremental import Sweep
 from nntool.engine.training.loop import CEILING, divergence_level, learned, ready_to_learn
+from nntool.engine.training.perceptron import unreachable_targets
 from nntool.engine.training.rates import column_rates, too_large
 from nntool.engine.training.record import Record, Stop
 
@@ -30,7 +31,7 @@ class Adaptation(NamedTuple):
 
 
 def _per_step(score: Measure, errors: Matrix, width: int) -> Vector:
-    sizes = errors**2 if score.squared else np.abs(errors)
+    sizes = score.size(errors)
     totals: Vector = sizes.reshape(len(errors), -1, width).sum(axis=(0, 2))
     return totals * score.scale(len(errors) * width)
 
@@ -48,6 +49,8 @@ def adapt(
     """Update the weights after each time step. A matrix is one step, so it gives one update."""
     require_network(net)
     learner, samples = ready_to_learn(net, (P, T, Pi), net.adapt_fcn, lr, uniform(seed))
+    if warning := unreachable_targets(learner, samples):
+        current_monitor().note(warning)
     given = net.adapt_param.get(PASSES.name, PASSES.default) if passes is None else passes
     total, score, width = int(PASSES.check(given)), measure(net.perform_fcn), samples.width
     inputs, targets, monitor = samples.inputs, samples.targets, current_monitor()

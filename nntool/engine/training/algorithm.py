@@ -12,6 +12,7 @@ from nntool.engine.initialisation import Draw
 from nntool.engine.monitor import current_monitor
 from nntool.engine.network import B1, Network
 from nntool.engine.samples import Samples
+from nntool.engine.training.record import Stop
 
 Indices = NDArray[np.intp]
 BLOCK_VALUES = 2**20
@@ -34,6 +35,10 @@ class Job(NamedTuple):
     draw: Draw
 
 
+End = tuple[Stop | None, int, float]
+"""The loop's reason for stopping, if it had one, with the last epoch and its error."""
+
+
 class Run(NamedTuple):
     blocks: Iterator[Block]
     lr: float
@@ -41,6 +46,8 @@ class Run(NamedTuple):
     why_growing: Callable[[], str]
     monotone: bool
     """Whether the error falls at every epoch, at any stable rate."""
+    conclude: Callable[[Network, End], tuple[Stop | None, tuple[str, ...]]] | None = None
+    """A better stop reason and more notes, from the trained network and how the loop ended."""
 
 
 Step = tuple[float, float | None, Vector]

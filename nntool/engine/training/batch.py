@@ -26,8 +26,10 @@ from nntool.engine.training.rates import (
     SAFE_SHARE,
     column_rates,
     is_rate_given,
+    is_widrow_hoff,
     limit_text,
     stable_limit,
+    step_rows,
     too_large,
     with_ones,
 )
@@ -39,13 +41,14 @@ LEAST_LOG, MOST_LOG = -300.0, 700.0  # products of smaller exp() are slow, and l
 def trainb(job: Job) -> Run:
     net, inputs = job.net, job.samples.inputs
     bias, rates = B1 in net.weights, column_rates(net)
-    quadratic = net.is_linear and measure(net.perform_fcn).squared
+    linear = net.is_linear and is_widrow_hoff(net)
+    quadratic = linear and measure(net.perform_fcn).squared
     # The closed form costs about as much as one epoch per input.
     problem = None
     if quadratic and np.ptp(rates) == 0 and job.epochs > len(rates) // 4 + 2:
         problem = condense(inputs, job.samples.targets)
     notes: tuple[str, ...] = ()
-    if net.is_linear and not is_rate_given(net):
+    if linear and not is_rate_given(net):
         rows, ones = (inputs, bias) if problem is None else (problem.rows(bias), False)
         limit = stable_limit(rows, ones, rows.shape[1])
         if limit <= RATE.default:
@@ -57,7 +60,7 @@ def trainb(job: Job) -> Run:
                 f"used maxlinlr, {SAFE_SHARE * limit / 2:.4g}.",
             )
     if problem is not None and np.isfinite(problem.factor).all():
-        blocks = _all_at_once(net, problem, float(rates[0]), job)
+        blocks = all_at_once(net, problem, float(rates[0]), job)
     else:
         blocks = in_blocks(_one_by_one(net, job))
     why = partial(too_large, net, inputs, inputs.shape[1])
@@ -66,17 +69,17 @@ def trainb(job: Job) -> Run:
 
 def _one_by_one(net: Network, job: Job) -> Iterator[Step]:
     rows, targets = with_ones(job.samples.inputs, B1 in net.weights), job.samples.targets
-    rates, weights = column_rates(net), layer_matrix(net)
+    steps, weights = step_rows(net, rows), layer_matrix(net)
     apply, score = transfer(net.layers[0].transfer_fcn), measure(net.perform_fcn)
     slope = 2 * score.scale(targets.size)
     for _ in range(job.epochs + 1):
         errors = targets - apply(weights @ rows)
         change = errors @ rows.T
         yield score(errors), slope * float(np.linalg.norm(change)), as_vectors(net, weights)
-        weights = weights + rates * change
+        weights = weights + errors @ steps.T
 
 
-def _all_at_once(net: Network, problem: Condensed, rate: float, job: Job) -> Iterator[Block]:
+def all_at_once(net: Network, problem: Condensed, rate: float, job: Job) -> Iterator[Block]:
     """Along each singular direction of the inputs, an epoch multiplies the error by 1 - lr s^2."""
     rows, start = problem.rows(B1 in net.weights), layer_matrix(net)
     left, values, right = np.linalg.svd(rows, full_matrices=False)

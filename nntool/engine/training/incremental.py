@@ -17,8 +17,15 @@ from nntool.engine.training.algorithm import (
     in_blocks,
     layer_matrix,
 )
-from nntool.engine.training.rates import column_rates, too_large, with_ones
-from nntool.engine.transfer import transfer
+from nntool.engine.training.perceptron import learn_from_mistakes
+from nntool.engine.training.rates import (
+    column_rates,
+    is_widrow_hoff,
+    step_rows,
+    too_large,
+    with_ones,
+)
+from nntool.engine.transfer import STEP_LEVELS, transfer
 
 GROUP = 32  # samples whose updates are solved together
 CHUNK_VALUES = 2**17  # inputs prepared at a time
@@ -35,13 +42,15 @@ class Sweep:
         self.inputs, self.targets, self.width = inputs, targets, width
         self.bias, self.rates = B1 in net.weights, column_rates(net)
         self.apply = transfer(net.layers[0].transfer_fcn)
-        self.grouped = net.is_linear and width == 1 and (repeated or inputs.shape[1] > GROUP)
+        self.net, self.levels = net, STEP_LEVELS.get(net.layers[0].transfer_fcn)
+        linear = net.is_linear and is_widrow_hoff(net)
+        self.grouped = linear and width == 1 and (repeated or inputs.shape[1] > GROUP)
         self.kept: dict[int, Groups] | None = {} if repeated else None
 
     def __call__(self, weights: Matrix) -> tuple[Matrix, Matrix]:
         """The weights afterwards, and the error met before each update (fewer, if stopped)."""
         total, monitor = self.inputs.shape[1], current_monitor()
-        chunk = 1024 * self.width
+        chunk = (8192 if self.levels else 1024) * self.width
         if self.grouped:
             chunk = GROUP * max(1, CHUNK_VALUES // (GROUP * (GROUP + len(self.rates))))
         errors = np.empty_like(self.targets, order="C")
@@ -55,10 +64,13 @@ class Sweep:
 
     def _by_steps(self, weights: Matrix, part: slice, errors: Matrix) -> Matrix:
         rows, targets = with_ones(self.inputs[:, part], self.bias), self.targets[:, part]
+        steps = step_rows(self.net, rows)
+        if self.levels and self.width == 1:
+            return learn_from_mistakes(weights, rows, steps, targets, self.levels, errors)
         for start in range(0, rows.shape[1], self.width):
             step = slice(start, start + self.width)
             errors[:, step] = error = targets[:, step] - self.apply(weights @ rows[:, step])
-            weights = weights + self.rates * (error @ rows[:, step].T)
+            weights = weights + error @ steps[:, step].T
         return weights
 
     def _by_groups(self, weights: Matrix, part: slice, errors: Matrix) -> Matrix:

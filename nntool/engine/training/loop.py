@@ -11,13 +11,16 @@ from nntool.engine.errors import ArgumentError, NNToolError, suggestion
 from nntool.engine.initialisation import Draw, configure, uniform
 from nntool.engine.monitor import Progress, current_monitor
 from nntool.engine.network import Network, require_network
-from nntool.engine.parameters import MAX_EPOCHS, with_defaults
+from nntool.engine.parameters import MAX_EPOCHS, RATE, with_defaults
 from nntool.engine.performance import measure
 from nntool.engine.samples import Samples, prepare
+from nntool.engine.simulation import performance_of
 from nntool.engine.surface import Landscape
 from nntool.engine.training.algorithm import Block, Job, Run
+from nntool.engine.training.perceptron import separability, unreachable_targets
 from nntool.engine.training.record import Record, Stop
-from nntool.engine.training.trainers import trainer
+from nntool.engine.training.trainers import takes_rate, trainer
+from nntool.engine.transfer import STEP_LEVELS
 
 GROWTH = 1e20
 """A run has diverged when its error is this many times what it started from."""
@@ -42,6 +45,8 @@ def ready_to_learn(
     draw: Draw,
 ) -> tuple[Network, Samples]:
     """The checks that `train` and `adapt` share."""
+    if net.train_fcn == "trainfit":
+        raise ArgumentError("$net is fitted at once, so it has no steps. train fits it anew.")
     if not function:
         raise ArgumentError(
             "$net was designed, so it has nothing to learn. Make a trainable layer with newlin, "
@@ -51,7 +56,9 @@ def ready_to_learn(
         raise ArgumentError(f"{function} trains single layers only, and $net has more.")
     if not net.is_configured:
         net = configure(net, data[0], data[1], draw)
-    return net if lr is None else net.with_rate(lr), prepare(net, *data)
+    if lr is not None:
+        net = replace(net.with_rate(lr), train_param={**net.train_param, RATE.name: lr})
+    return net, prepare(net, *data)
 
 
 def run_settings(net: Network, given: Mapping[str, float]) -> dict[str, float]:
@@ -129,6 +136,22 @@ class _Referee:
         return np.asarray(epochs - last_good, dtype=np.float64)
 
 
+def _fit_anew(
+    net: Network, P: DataLike, T: DataLike, settings: Mapping[str, float]
+) -> tuple[Network, Record]:
+    from nntool.engine.committees import refit  # it trains its members with this loop
+
+    fitted = refit(net, P, T, settings)
+    perf = np.array([performance_of(fitted, prepare(fitted, P, T))])
+    return fitted, Record(net.train_fcn, fitted.perform_fcn, perf, Stop.FITTED, 0, np.nan, 0)
+
+
+def stepper(net: Network) -> Callable[[Job], Run]:
+    start = trainer(net.train_fcn).start
+    assert start, "ready_to_learn refuses a trainer without steps"
+    return start
+
+
 def train(
     net: Network,
     P: DataLike,
@@ -147,14 +170,22 @@ def train(
     `validation` and `test` are (P, T) or (P, T, Pi).
     """
     require_network(net)
+    if lr is not None and not takes_rate(net):
+        raise NNToolError(
+            "This network learns without a rate, so leave lr out. Adaline and the logistic neuron "
+            "take one after with_trainer('traingd')."
+        )
+    if net.train_fcn == "trainfit":
+        return _fit_anew(net, P, T, run_settings(net, options))
     draw = uniform(seed)
     learner, samples = ready_to_learn(net, (P, T, Pi), net.train_fcn, lr, draw)
     settings = run_settings(net, options)
+    learner = replace(learner, train_param={**learner.train_param, **options})
     held_out = {
         "vperf": _held_out(learner, validation, "validation"),
         "tperf": _held_out(learner, test, "test"),
     }
-    start = trainer(net.train_fcn).start
+    start = stepper(net)
     present = {name: scape for name, scape in held_out.items() if scape}
     vector, record = supervise(start, learner, samples, draw, settings, present)
     return learned(net, learner, vector), record
@@ -172,6 +203,8 @@ def supervise(
     """Run an algorithm to its end. `watch` sees each block, its first epoch and how many count."""
     epochs, goal = int(min(settings["epochs"], MAX_EPOCHS)), settings["goal"]
     monitor, deadline = current_monitor(), time.perf_counter() + settings["time"]
+    if warning := unreachable_targets(net, samples):
+        monitor.note(warning)
     with np.errstate(all="ignore"):
         targets = measure(net.perform_fcn)(samples.targets)
         referee = _Referee(settings, targets, held_out)
@@ -196,7 +229,13 @@ def supervise(
         vector = block.weights(np.array([position]))[0]
     curves = {name: np.concatenate(parts) for name, parts in referee.curves.items()}
     perf, notes = curves.pop("perf"), run.notes
-    if stop is Stop.DIVERGED:
+    mistakes = None if warning else _mistakes(net, perf, samples)
+    if run.conclude:
+        stop, more = run.conclude(net.with_vector(vector), (stop, len(perf) - 1, perf[-1]))
+        notes += more
+    if mistakes is not None and mistakes[-1] and stop is None and not monitor.is_silent:
+        notes += (separability(net, samples, int(mistakes[-1])),)
+    elif stop is Stop.DIVERGED:
         kept = f"The network keeps its best weights, those of epoch {referee.best_epoch}."
         notes += (f"{run.why_growing()} {kept}",)
     elif run.monotone and len(perf) > 1 and perf[-1] > perf[-2] * (1 + 1e-9) + 1e-24 * targets:
@@ -216,7 +255,8 @@ def supervise(
         goal,
         run.lr,
         referee.best_epoch,
-        notes,
+        (warning, *notes) if warning else notes,
+        mistakes=mistakes,
         gradient=curves.get("gradient"),
         vperf=curves.get("vperf"),
         tperf=curves.get("tperf"),
@@ -224,9 +264,18 @@ def supervise(
     return vector, record
 
 
+def _mistakes(net: Network, perf: Vector, samples: Samples) -> Vector | None:
+    """Every wrong output of a step adds the same to the error, so the error counts them."""
+    if (levels := STEP_LEVELS.get(net.layers[-1].transfer_fcn)) is None:
+        return None
+    score = measure(net.perform_fcn)
+    one = score.size(np.array([[levels[1] - levels[0]]])).item() * score.scale(samples.targets.size)
+    return np.round(perf / one)
+
+
 def learned(net: Network, learner: Network, vector: Vector) -> Network:
     """The caller's network with new weights, and without the rate that was for one run."""
     if not net.is_configured:
         rules = {slot: net.weights[slot].holding(w.values) for slot, w in learner.weights.items()}
-        net = replace(learner, weights=rules)
+        net = replace(learner, weights=rules, train_param=net.train_param)
     return net.with_vector(vector)

@@ -15,10 +15,9 @@ from nntool.engine.samples import Samples
 from nntool.engine.surface import Landscape
 from nntool.engine.training.algorithm import Block, Indices, Job, Run, as_vectors, layer_matrix
 from nntool.engine.training.incremental import Sweep
-from nntool.engine.training.loop import ready_to_learn, run_settings, supervise
-from nntool.engine.training.rates import column_rates, too_large, with_ones
+from nntool.engine.training.loop import ready_to_learn, run_settings, stepper, supervise
+from nntool.engine.training.rates import column_rates, step_rows, too_large, with_ones
 from nntool.engine.training.record import Record
-from nntool.engine.training.trainers import trainer
 
 MAX_KEPT_VALUES = 6_000_000
 """Past this many weights in all, a playback keeps every second step, then every fourth..."""
@@ -97,7 +96,7 @@ class _Keeper:
 def _sample_blocks(job: Job, width: int) -> Iterator[Block]:
     """The weights after each update follow from the errors that a sweep meets, by a running sum."""
     net, samples, scape = job.net, job.samples, Landscape(job.net, job.samples)
-    weights, rates, total = layer_matrix(net), column_rates(net), samples.inputs.shape[1]
+    weights, total = layer_matrix(net), samples.inputs.shape[1]
 
     def block(matrices: Matrix) -> Block:
         vectors = as_vectors(net, matrices)
@@ -112,8 +111,8 @@ def _sample_blocks(job: Job, width: int) -> Iterator[Block]:
         inputs = samples.inputs[:, order]
         _, errors = Sweep(net, inputs, samples.targets[:, order], width, False)(weights)
         rows = with_ones(inputs[:, : errors.shape[1]], B1 in net.weights)
-        by_step = (each.reshape(len(each), -1, width) for each in (errors, rows))
-        matrices = weights + np.cumsum(np.einsum("stq,ntq->tsn", *by_step) * rates, axis=0)
+        by_step = (each.reshape(len(each), -1, width) for each in (errors, step_rows(net, rows)))
+        matrices = weights + np.cumsum(np.einsum("stq,ntq->tsn", *by_step), axis=0)
         weights = matrices[-1]
         yield block(matrices)
 
@@ -140,18 +139,23 @@ def learning_path(
     epochs: float | None = None,
     room: int = MAX_KEPT_VALUES,
 ) -> Playback:
-    """Train as `train` does, or `by_sample` as `adapt` does on a sequence, and keep the way."""
+    """Train as `train` does, or `by_sample` as `adapt` does on a sequence, and keep the way.
+
+    Newton's method has no rate, so a network that uses it is given gradient descent with `lr`.
+    """
     net, draw = trainable(net), uniform(0)
+    if lr is not None and net.train_fcn == "trainnewton":
+        net = replace(net, train_fcn="traingd")
     learner, samples = ready_to_learn(net, (P, T, Pi), net.train_fcn, lr, draw)
     settings = run_settings(net, {} if epochs is None else {"epochs": epochs})
     total, keeper = samples.inputs.shape[1], _Keeper(room)
-    start, width = trainer(net.train_fcn).start, total if net.train_fcn == "trainb" else None
+    start, width = stepper(net), total if net.train_fcn in ("trainb", "traingd") else None
     if by_sample:
         width = samples.width if isinstance(samples.form, TimeSeries) else 1
         start = partial(_by_sample, width=width)
         settings["epochs"] = min(settings["epochs"] * (total // width), MAX_EPOCHS)
     _, record = supervise(start, learner, samples, draw, settings, {}, keeper)
-    if record.lr != column_rates(learner)[0]:
+    if record.lr != column_rates(learner)[0] and not np.isnan(record.lr):
         learner = learner.with_rate(record.lr)
     if record.diverged:  # every step is shown, so no weights are "kept"
         record = replace(

@@ -7,14 +7,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nntool.engine.data import DataLike, as_matrix
-from nntool.engine.errors import NNToolError
+from nntool.engine.errors import ArgumentError, NNToolError
 from nntool.engine.initialisation import configure
 from nntool.engine.monitor import current_monitor
 from nntool.engine.network import B1, Network
 from nntool.engine.samples import prepare
 from nntool.engine.surface import Landscape
+from nntool.engine.training.descent import gradient_limit
 from nntool.engine.training.playback import MAX_KEPT_VALUES, Playback, learning_path, trainable
 from nntool.engine.training.rates import stable_limit
+from nntool.engine.training.trainers import takes_rate
 
 MAX_RATES = 12
 SHARES_OF_LIMIT = (0.03, 0.1, 0.5, 0.95, 1.05)
@@ -41,9 +43,11 @@ class RateStudy(NamedTuple):
 
 def _limit(scape: Landscape) -> float | None:
     net, inputs = scape.net, scape.samples.inputs
-    if not net.is_linear or net.train_fcn != "trainb":
+    if not net.is_linear or net.train_fcn not in ("trainb", "traingd"):
         return None
     limit = stable_limit(inputs, B1 in net.weights, inputs.shape[1])
+    if net.train_fcn == "traingd":
+        limit = gradient_limit(net, scape.samples)
     return limit if np.isfinite(limit) else None
 
 
@@ -60,6 +64,10 @@ def compare_rates(
     net = trainable(net)
     if not net.is_configured:
         net = configure(net, P, T)
+    if net.train_fcn == "trainnewton":
+        net = replace(net, train_fcn="traingd")
+    if not takes_rate(net):
+        raise ArgumentError("$net learns without a learning rate, so there is nothing to compare.")
     scape = Landscape(net, prepare(net, P, T, Pi))
     limit = _limit(scape)
     chosen = [] if rates is None else as_matrix(rates, "rates").ravel().tolist()

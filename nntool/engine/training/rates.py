@@ -6,9 +6,10 @@ import numpy as np
 
 from nntool.engine.data import Matrix, Vector
 from nntool.engine.errors import NNToolError
-from nntool.engine.network import B1, Network
+from nntool.engine.network import B1, Network, Weight
 from nntool.engine.parameters import RATE
 
+PERCEPTRON_RULES = {"learnp": (), "learnpn": ()}
 SAFE_SHARE = 0.9999
 """maxlinlr is this over the largest eigenvalue: half the rate at which training diverges."""
 
@@ -49,16 +50,33 @@ def is_rate_given(net: Network) -> bool:
     return any(RATE.name in weight.learn_param for weight in net.weights.values())
 
 
+def _rate(weight: Weight) -> float:
+    if weight.learn_fcn in PERCEPTRON_RULES:
+        return 1.0
+    return weight.learn_param.get(RATE.name, RATE.default) * bool(weight.learn_fcn)
+
+
+def normalised(inputs: Matrix) -> Matrix:
+    """What learnpn learns from: each sample shrunk to a length below 1."""
+    return np.asarray(inputs / np.sqrt(1 + np.sum(inputs * inputs, axis=0)))
+
+
+def step_rows(net: Network, rows: Matrix) -> Matrix:
+    """What an error of 1 on each sample adds to [W b]. `rows` are the inputs over a row of ones."""
+    parts = np.split(rows, [len(rows) - 1]) if B1 in net.weights else [rows]
+    pairs = zip(net.weights.values(), parts, strict=True)
+    return np.vstack(
+        [_rate(w) * (normalised(p) if w.learn_fcn == "learnpn" else p) for w, p in pairs]
+    )
+
+
+def is_widrow_hoff(net: Network) -> bool:
+    return all(weight.learn_fcn not in PERCEPTRON_RULES for weight in net.weights.values())
+
+
 def column_rates(net: Network) -> Vector:
     """The rate of each column of a single layer's [W b]. Without a learning function it is 0."""
-    return np.concatenate(
-        [
-            np.full(
-                w.values.shape[1], w.learn_param.get(RATE.name, RATE.default) * bool(w.learn_fcn)
-            )
-            for w in net.weights.values()
-        ]
-    )
+    return np.concatenate([np.full(w.values.shape[1], _rate(w)) for w in net.weights.values()])
 
 
 def limit_text(limit: float) -> str:

@@ -17,6 +17,9 @@ class Stop(StrEnum):
     VALIDATION = "Validation stop."
     USER = "User stop."
     DIVERGED = "Training diverged."
+    OPTIMUM = "The least error is reached."
+    SEPARATED = "The classes are separated."
+    FITTED = "Fitted at once."
     PASSES = "All passes done."
 
 
@@ -29,13 +32,15 @@ class Record:
     stop: Stop
     goal: float
     lr: float
-    """The rate that was used, whether given or chosen."""
+    """The rate that was used, whether given or chosen. NaN if the algorithm has none."""
     best_epoch: int
     notes: tuple[str, ...] = ()
     unit: str = "Epochs"
     gradient: Vector | None = None
     vperf: Vector | None = None
     tperf: Vector | None = None
+    mistakes: Vector | None = None
+    """Of neurons with a step: how many outputs are wrong after each epoch."""
 
     @property
     def epoch(self) -> NDArray[np.int64]:
@@ -51,12 +56,17 @@ class Record:
         return self.stop is Stop.DIVERGED
 
     @property
+    def summary(self) -> str:
+        rate = "" if np.isnan(self.lr) else f", rate {self.lr:.4g}"
+        return f"{self.num_epochs} {self.unit.lower()}{rate}"
+
+    @property
     def message(self) -> str:
         """The stop reason and everything else that the run had to say."""
         return " ".join([self.stop, *self.notes])
 
     def __repr__(self) -> str:
         return (
-            f"<Record {self.algorithm}: {self.num_epochs} {self.unit.lower()} at rate {self.lr:g}, "
+            f"<Record {self.algorithm}: {self.summary}, "
             f"{self.measure} {self.perf[-1]:g}. {self.message}>"
         )

@@ -1,0 +1,187 @@
+"""Asking a network for classes, and judging its answers."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nntool.engine.classes import Classes, Codes, find_classes, is_flags, label_rows, label_text
+from nntool.engine.data import DataLike, Matrix, Vector, as_data, as_matrix, is_text, require_finite
+from nntool.engine.errors import ArgumentError, NNToolError
+from nntool.engine.monitor import current_monitor
+from nntool.engine.network import Network, require_network
+from nntool.engine.samples import check_inputs, check_pair, tap
+from nntool.engine.simulation import net_inputs
+from nntool.engine.transfer import STEP_LEVELS
+
+MOST_LABEL_SETS = 6  # independent labels, above which their combinations are too many to list
+
+
+def classes_of(net: Network, T: object = None) -> Classes:
+    """The network's own classes, or else those that its outputs and its targets imply."""
+    if net.classes:
+        return net.classes
+    function, size = net.layers[-1].transfer_fcn, net.output_size
+    low, high = STEP_LEVELS.get(
+        function, (-1.0, 1.0) if function in ("tansig", "satlins") else (0.0, 1.0)
+    )
+    found = Classes((low, high), "threshold")
+    if size > 1:
+        found = Classes(
+            tuple(np.arange(1.0, size + 1).tolist()), "each" if function in STEP_LEVELS else "rest"
+        )
+    if T is not None and not (function in STEP_LEVELS and size > 1):
+        rows = label_rows(T)
+        if not (size == 1 and np.isin(rows, (low, high)).all()):
+            found = find_classes(rows)
+        if size == 1 and (found.rule != "threshold" or is_text(rows)):
+            raise ArgumentError("$net has one output, so $T must hold two different numbers.")
+        if size == 1:
+            low, high = map(float, found.labels)
+        elif found.rule == "threshold":
+            found = replace(found, rule="rest")
+    middle = (low + high) / 2 if function in ("purelin", "poslin", "satlin") else 0.0
+    return replace(found, low=low, high=high, threshold=middle)
+
+
+def is_classifier(net: Network) -> bool:
+    return net.classes is not None or net.layers[-1].transfer_fcn in STEP_LEVELS
+
+
+def scores_of(net: Network, classes: Classes, inputs: Matrix) -> Matrix:
+    """How far each output is on the side of yes."""
+    return net_inputs(net, inputs) - classes.threshold
+
+
+def _scores(net: Network, P: DataLike, classes: Classes) -> Matrix:
+    check_inputs(net, inputs := as_data(P, "P"))
+    require_finite(inputs, "P")
+    return scores_of(net, classes, tap(inputs, net.delays, None)[0])
+
+
+def classify(net: Network, P: DataLike, T: object = None) -> NDArray[Any]:
+    """Each sample's label, as a flat array; for multi-label targets, rows of 0 and 1.
+
+    A network that was not made from labels takes them from its targets `T`.
+    """
+    require_network(net)
+    classes = classes_of(net, T)
+    if T is None and net.is_linear and not net.classes and net.output_size == 1:
+        current_monitor().note("This layer knows no labels, so classify took them to be 0 and 1.")
+    scores = _scores(net, P, classes)
+    if classes.rule == "each":
+        return np.where(scores >= 0, 1.0, 0.0 if net.classes else classes.low)
+    return np.asarray(np.array(classes.labels)[classes.decide(scores)])
+
+
+def true_codes(classes: Classes, T: object) -> Codes:
+    if classes.rule != "each":
+        return classes.codes(T)
+    return classes.decide(label_rows(T) - 0.5)
+
+
+def class_names(classes: Classes) -> list[str]:
+    """A name for each code. Independent labels give a name such as 101 to each combination."""
+    if classes.rule != "each":
+        return list(map(label_text, classes.labels))
+    if (size := len(classes.labels)) > MOST_LABEL_SETS:
+        raise NNToolError(f"This shows up to {MOST_LABEL_SETS} independent labels. Use classify.")
+    return [f"{code:0{size}b}" for code in range(2**size)]
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    classes: Classes
+    truth: Codes
+    predicted: Codes
+    scores: Matrix
+
+    @property
+    def accuracy(self) -> float:
+        return float(np.mean(self.truth == self.predicted))
+
+    @property
+    def wrong(self) -> Codes:
+        return np.flatnonzero(self.truth != self.predicted)
+
+    @property
+    def confusion(self) -> Codes:
+        """Counts, with one row per true class and one column per predicted class."""
+        size = len(class_names(self.classes))
+        return np.bincount(self.truth * size + self.predicted, minlength=size**2).reshape(
+            size, size
+        )
+
+    def _share(self, axis: int) -> Vector:
+        totals = (counts := self.confusion).sum(axis=axis)
+        shares: Vector = np.divide(
+            counts.diagonal(), totals, out=np.full(len(totals), np.nan), where=totals > 0
+        )
+        return shares
+
+    @property
+    def precision(self) -> Vector:
+        """Per class, the share of its predictions that are right. NaN if it is never predicted."""
+        return self._share(0)
+
+    @property
+    def recall(self) -> Vector:
+        """Per class, the share of its samples that are found."""
+        return self._share(1)
+
+    def roc(self, label: int) -> tuple[Vector, Vector, float]:
+        """False and true positive rates for one label against the rest, and the area below."""
+        strength, positive = self.classes.tally(self.scores)[label], self.truth == label
+        if self.classes.rule == "each":
+            positive = (self.truth >> (len(self.scores) - 1 - label)) % 2 == 1
+        order = np.argsort(-strength, kind="stable")
+        ends = np.r_[np.flatnonzero(np.diff(strength[order])), len(order) - 1]
+        hits = np.r_[0, np.cumsum(positive[order])[ends]]
+        with np.errstate(invalid="ignore"):
+            false, true = ((n / n[-1]) for n in (np.r_[0, ends + 1] - hits, hits))
+        return false, true, float(np.trapezoid(true, false))
+
+
+def evaluate(net: Network, P: DataLike, T: object) -> Evaluation:
+    """The network's classes for P beside the true labels T."""
+    require_network(net)
+    classes = classes_of(net, T)
+    check_pair(as_data(P, "P"), label_rows(T))
+    scores = _scores(net, P, classes)
+    return Evaluation(classes, true_codes(classes, T), classes.decide(scores), scores)
+
+
+def split_indices(T: object, share: float = 0.3, seed: int = 0) -> tuple[Codes, Codes]:
+    """The training and the test samples' places. Each class gives `share` of its samples to the
+    test, as nearly as whole samples allow, and keeps at least one for training."""
+    if not 0 < share < 1:
+        raise NNToolError(f"The test share must lie between 0 and 1, such as 0.3, not {share:g}.")
+    if not (isinstance(seed, int | np.integer) and 0 <= seed < 2**32):
+        raise NNToolError("The seed must be a whole number from 0.")
+    rows = label_rows(T)
+    groups = np.unique(rows, axis=1, return_inverse=True)[1].ravel()
+    sizes = np.bincount(groups)
+    if len(sizes) > len(groups) / 2 and not (is_text(rows) or is_flags(rows)):
+        groups, sizes = np.zeros_like(groups), np.array([len(groups)])  # quantities, not classes
+    quota = np.minimum(np.floor(share * sizes + 1e-9), sizes - 1).astype(np.intp)
+    owed = max(1, round(share * len(groups))) - int(quota.sum())
+    able = np.flatnonzero(quota < sizes - 1)
+    quota[able[np.argsort((quota - share * sizes)[able], kind="stable")[: max(owed, 0)]]] += 1
+    if not quota.any():
+        raise ArgumentError("$T has too few samples to split: some class needs at least two.")
+    # A stream of its own, or data that were drawn with the same seed would split by their values.
+    order = np.lexsort((np.random.RandomState([seed, 1]).random_sample(len(groups)), groups))
+    rank = np.arange(len(order)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    tested = rank < np.repeat(quota, sizes)
+    return np.sort(order[~tested]), np.sort(order[tested])
+
+
+def splitdata(
+    P: DataLike, T: object, share: float = 0.3, seed: int = 0
+) -> tuple[Any, Any, Any, Any]:
+    """A seeded, stratified split: training inputs and labels, then test inputs and labels."""
+    inputs, rows = as_matrix(P, "P"), label_rows(T)
+    check_pair(inputs, rows)
+    training, test = split_indices(rows, share, seed)
+    return inputs[:, training], rows[:, training], inputs[:, test], rows[:, test]

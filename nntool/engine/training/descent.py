@@ -1,0 +1,117 @@
+"""traingd: plain gradient descent, and the slopes that it shares with Newton's method."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from nntool.engine.data import Matrix, Vector
+from nntool.engine.errors import NNToolError
+from nntool.engine.least_squares import condense
+from nntool.engine.network import B1, Network
+from nntool.engine.parameters import PENALTY, RATE
+from nntool.engine.performance import cross_entropies, measure
+from nntool.engine.samples import Samples
+from nntool.engine.training.algorithm import (
+    Job,
+    Run,
+    Step,
+    as_vectors,
+    in_blocks,
+    layer_matrix,
+)
+from nntool.engine.training.batch import all_at_once
+from nntool.engine.training.rates import is_rate_given, limit_text, stable_limit, with_ones
+from nntool.engine.transfer import transfer
+
+# Each smooth transfer function's slope, from its output.
+_SLOPES: dict[str, Callable[[Matrix], Matrix | float]] = {
+    "purelin": lambda a: 1.0,
+    "logsig": lambda a: a * (1 - a),
+    "tansig": lambda a: 1 - a * a,
+}
+
+
+def is_smooth(net: Network) -> bool:
+    function = net.layers[0].transfer_fcn
+    fits = measure(net.perform_fcn).squared or (net.perform_fcn, function) == (
+        "crossentropy",
+        "logsig",
+    )
+    return len(net.layers) == 1 and function in _SLOPES and fits
+
+
+def pointwise(net: Network, n: Matrix, targets: Matrix) -> tuple[float, Matrix, Matrix | float]:
+    """The summed error, and per sample its slope downhill in n and its curvature."""
+    outputs = transfer(net.layers[0].transfer_fcn)(n)
+    errors, slope = targets - outputs, _SLOPES[net.layers[0].transfer_fcn](outputs)
+    if net.perform_fcn == "crossentropy":
+        return float(cross_entropies(n, targets).sum()), errors, slope
+    return float((errors * errors).sum()), 2 * errors * slope, 2 * slope * slope
+
+
+def penalties(net: Network) -> Vector:
+    """Per column of [W b]. The bias is not penalised."""
+    inputs = net.shape_of(next(iter(net.weights)))[1]
+    return np.array(
+        [net.train_param.get(PENALTY.name, 0.0)] * inputs + [0.0] * (B1 in net.weights), float
+    )
+
+
+def require_smooth(net: Network) -> None:
+    if not is_smooth(net):
+        raise NNToolError(
+            f"{net.train_fcn} follows the slope of the error, so it needs purelin, logsig or "
+            "tansig with mse or sse, or logsig with crossentropy. For a perceptron use trainc."
+        )
+
+
+def gradient_limit(net: Network, samples: Samples) -> float:
+    """The rate below which gradient descent cannot raise a linear or logistic layer's error."""
+    inputs, scale = samples.inputs, measure(net.perform_fcn).scale(samples.targets.size)
+    bend = scale * (0.25 if net.perform_fcn == "crossentropy" else 2)
+    steepest = (
+        2 * bend / stable_limit(inputs, B1 in net.weights, inputs.shape[1]) + penalties(net)[0]
+    )
+    return float(2 / max(steepest, 1e-300))
+
+
+def traingd(job: Job) -> Run:
+    net, inputs, targets = job.net, job.samples.inputs, job.samples.targets
+    require_smooth(net)
+    scale, bias, decay = (
+        measure(net.perform_fcn).scale(targets.size),
+        B1 in net.weights,
+        penalties(net),
+    )
+    limit = gradient_limit(net, job.samples)
+    rate, notes = net.train_param.get(RATE.name, RATE.default), tuple[str, ...]()
+    if RATE.name not in net.train_param and limit <= rate:
+        rate = limit / 2
+        notes = (
+            f"No learning rate was given, and the default {RATE.default:g} is above the largest "
+            f"stable rate, {limit_text(limit)}, so training used {rate:.4g}.",
+        )
+    elif RATE.name not in net.train_param and is_rate_given(net):
+        notes = (f"traingd takes its rate from trainParam.lr, so it used {rate:g}, not newlin's.",)
+
+    def steps() -> Iterator[Step]:
+        rows, weights = with_ones(inputs, bias), layer_matrix(net)
+        for _ in range(job.epochs + 1):
+            total, downhill, _ = pointwise(net, weights @ rows, targets)
+            change = scale * (downhill @ rows.T) - decay * weights
+            yield scale * total, float(np.linalg.norm(change)), as_vectors(net, weights)
+            weights = weights + rate * change
+
+    def why() -> str:
+        return (
+            f"The learning rate {rate:g} is too large for these inputs: the largest stable rate "
+            f"is {limit_text(limit)}. Try {limit / 2:.2g}."
+        )
+
+    quadratic = net.is_linear and not decay.any()
+    blocks = (
+        all_at_once(net, condense(inputs, targets), 2 * scale * rate, job)
+        if quadratic
+        else in_blocks(steps())
+    )
+    return Run(blocks, rate, notes, why, monotone=not decay.any())
