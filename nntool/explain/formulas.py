@@ -29,6 +29,7 @@ SPELLINGS = {
     "poslin": Spelling("np.maximum({n}, 0)", "({n})*({n}>0)"),
     "satlin": Spelling("np.clip({n}, 0, 1)", "({n})*({n}>0)*({n}<1)+({n}>=1)"),
     "satlins": Spelling("np.clip({n}, -1, 1)", "({n})*({n}>-1)*({n}<1)+({n}>=1)-({n}<=-1)"),
+    "radbas": Spelling("np.exp(-({n} ** 2))", "EXP(0-({n})^2)"),
 }
 
 
@@ -75,6 +76,22 @@ def _sum(pairs: Iterable[tuple[float, str]], number: Callable[[float], str], gap
     return text
 
 
+def net_input(
+    net: Network,
+    layer: int,
+    neuron: int,
+    signals: Sequence[Sequence[str]],
+    number: Callable[[float], str],
+    gap: str,
+) -> str:
+    pairs = terms(net, layer, neuron, signals)
+    if net.layers[layer - 1].kind == "dot":
+        return _sum(pairs, number, gap)
+    squares = (f"({name}{'+' if c < 0 else '-'}{number(abs(c))})^2" for c, name in pairs if name)
+    width = _sum([pair for pair in pairs if not pair[1]] or [(1.0, "")], number, gap)
+    return f"{width}*({f'{gap}+{gap}'.join(squares)})^(1/2)"
+
+
 def _exact(value: float) -> str:
     return repr(value).removesuffix(".0")
 
@@ -92,7 +109,7 @@ def equation(net: Network, number: Callable[[float], str] = _exact) -> str:
     names, lines = signal_names(net), []
     for index, layer in enumerate(net.layers, 1):
         for neuron, name in enumerate(names[index]):
-            total = _sum(terms(net, index, neuron, names), number, " ")
+            total = net_input(net, index, neuron, names, number, " ")
             linear = layer.transfer_fcn == "purelin"
             lines.append(f"{name} = {total if linear else f'{layer.transfer_fcn}({total})'}")
     return "\n".join(lines)
@@ -117,7 +134,7 @@ def spreadsheet(net: Network, decimal_mark: str = ".") -> str:
         return _exact(value).upper().replace(".", decimal_mark)
 
     for index, layer in enumerate(net.layers, 1):
-        totals = (_sum(terms(net, index, i, signals), number, "") for i in range(layer.size))
+        totals = (net_input(net, index, i, signals, number, "") for i in range(layer.size))
         cells = [SPELLINGS[layer.transfer_fcn].sheet.format(n=total) for total in totals]
         if max(map(len, cells)) >= MAX_SHEET_FORMULA:
             raise NNToolError(
@@ -166,6 +183,9 @@ def numpy_function(net: Network, name: str) -> str:
             for slot in net.weights
             if slot.layer == index
         ]
+        if layer.kind == "radial":
+            distance = f"np.linalg.norm(IW{index}[:, :, None] - a0, axis=1)"
+            parts = [" * ".join([distance, *parts[1:]])]
         output = SPELLINGS[layer.transfer_fcn].numpy.format(n=f"n{index}")
         body.append(f"n{index} = {' + '.join(parts)}")
         body.append(f"return {output}" if index == len(net.layers) else f"a{index} = {output}")

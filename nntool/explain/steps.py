@@ -1,10 +1,13 @@
 """The arithmetic of one learning step, in numbers that can be checked by hand."""
 
+from fractions import Fraction
+
 import numpy as np
 
 from nntool.engine.data import Matrix
 from nntool.engine.network import B1, Network
 from nntool.engine.simulation import forward
+from nntool.engine.training.descent import penalties
 from nntool.engine.training.playback import Playback
 from nntool.engine.training.rates import column_rates, with_ones
 from nntool.explain.formulas import input_names, numbered
@@ -26,8 +29,13 @@ def _sample_table(net: Network, inputs: Matrix, targets: Matrix) -> list[str]:
     return aligned([heads, *(list(map(figure, row)) for row in numbers)]).splitlines()
 
 
-def _updates(before: Network, after: Network, inputs: Matrix, targets: Matrix) -> list[str]:
-    """The Widrow-Hoff rule for a single layer, on one sample or summed over several."""
+def _updates(
+    before: Network, after: Network, inputs: Matrix, targets: Matrix, share: str
+) -> list[str]:
+    """The Widrow-Hoff rule for a single layer, on one sample or summed over several.
+
+    Gradient descent is the same rule with a `share`, such as 2/12, in front of the sum.
+    """
     errors, rows = targets - forward(before, inputs), with_ones(inputs, B1 in before.weights)
     names, rates = [*input_names(before), ""], column_rates(before)
     old, new, lines = before.vector(), after.vector(), list[str]()
@@ -42,9 +50,10 @@ def _updates(before: Network, after: Network, inputs: Matrix, targets: Matrix) -
             values = [errors[neuron, 0], rows[column, 0]][: 1 + (column < width)]
         else:
             symbols, values = f"Σ({symbols})", [errors[neuron] @ rows[column]]
-        numbers = " × ".join(map(factor, [rates[column], *values]))
+        numbers = " × ".join(filter(None, [factor(rates[column]), share, *map(factor, values)]))
+        symbols = " × ".join(filter(None, [share, symbols]))
         joint = " " if rows.shape[1] == 1 else "\n" + " " * (len(name) + 2)
-        change = rates[column] * np.prod(values)
+        change = rates[column] * float(Fraction(share or 1)) * np.prod(values)
         lines += [
             f"Δ{name} = lr × {symbols}{joint}= {numbers} = {figure(change)}",
             f" {name} = {figure(old[index])} + {factor(change)} = {figure(new[index])}",
@@ -60,22 +69,36 @@ def _changes(before: Network, after: Network) -> list[str]:
     ]
 
 
+def _share(playback: Playback) -> str | None:
+    """What multiplies the summed errors in this run's rule, or None if it is another rule."""
+    net, size = playback.net, playback.samples.targets.size
+    if any(weight.learn_fcn == "learnpn" for weight in net.weights.values()):
+        return None
+    if playback.by_sample or net.train_fcn != "traingd":
+        return ""
+    shares = {("purelin", "mse"): f"2/{size}", ("logsig", "crossentropy"): f"1/{size}"}
+    return (
+        None if penalties(net).any() else shares.get((net.layers[0].transfer_fcn, net.perform_fcn))
+    )
+
+
 def step_lines(playback: Playback, position: int) -> list[str]:
     """How the run came from the position before to this one."""
     record, samples, step = playback.record, playback.samples, int(playback.steps[position])
     if position == 0:
-        return [f"Start: {record.measure} {figure(record.perf[0])}, with lr = {record.lr:.6g}."]
+        rate = "" if np.isnan(record.lr) else f", with lr = {record.lr:.6g}"
+        return [f"Start: {record.measure} {figure(record.perf[0])}{rate}."]
     before, after = playback.network(position - 1), playback.network(position)
     previous = int(playback.steps[position - 1])
     heading = f"{playback.describe(position)}: {record.measure} {figure(record.perf[previous])}"
     lines = [f"{heading} → {figure(record.perf[step])}"]
     columns = playback.columns(position)
-    if columns is None:
-        lines += [f"Several updates since {playback.describe(position - 1).lower()} add up to:"]
+    if columns is None or (share := _share(playback)) is None:
+        lines += [f"The change since {playback.describe(position - 1).lower()}:"]
         lines += _changes(before, after)
     else:
         inputs, targets = samples.inputs[:, columns], samples.targets[:, columns]
-        updates, total = _updates(before, after, inputs, targets), inputs.shape[1]
+        updates, total = _updates(before, after, inputs, targets, share), inputs.shape[1]
         if total == 1:
             lines += [*trace(before, inputs, targets), *updates]
         else:

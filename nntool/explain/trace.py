@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
+from nntool.engine.classification import classes_of, is_classifier
 from nntool.engine.data import Matrix
 from nntool.engine.network import Network
 from nntool.engine.simulation import layer_signals
 from nntool.explain.formulas import numbered, signal_names, terms
+from nntool.explain.verdicts import decision_lines
 
 MOST_TERMS = 12
 MOST_NEURONS = 30
@@ -51,14 +53,22 @@ def trace(net: Network, inputs: Matrix, target: Matrix | None = None) -> list[st
                 factor(weight) + (f" × {signal}" if signal else "") for weight, signal in pairs
             )
             total, result = figure(totals[neuron, 0]), figure(results[neuron, 0])
+            worked = shortened(products, len(pairs), " + ")
+            if layer.kind == "radial":
+                centre = [factor(value) for value, signal in pairs if signal]
+                worked = f"distance to ({shortened(centre, len(centre), ', ')})"
+                worked += "".join(f" × {factor(value)}" for value, signal in pairs if not signal)
             lines += [
-                f"{heading:<8}n{name[1:]} = {shortened(products, len(pairs), ' + ')} = {total}",
+                f"{heading:<8}n{name[1:]} = {worked} = {total}",
                 f"{'':<8}{name} = {layer.transfer_fcn}({total}) = {result}",
             ]
             heading = ""
         if layer.size > MOST_NEURONS:
             lines.append(f"{'':<8}... ({layer.size - MOST_NEURONS} more neurons)")
-    if target is not None:
+    if is_classifier(net):
+        classes = classes_of(net)
+        lines += decision_lines(classes, signals[-1][0] - classes.threshold)
+    if target is not None and net.train_fcn != "trainfit":
         rows = zip(numbered("", len(target)), target[:, 0], outputs[-1][:, 0], strict=True)
         for i, (number, t, a) in enumerate(islice(rows, MOST_NEURONS)):
             difference = f"{figure(t)} − {factor(a)} = {figure(t - a)}"

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nntool.engine.data import Vector
+from nntool.engine.errors import count
 from nntool.engine.monitor import Progress
 from nntool.engine.performance import measure
 from nntool.engine.training.playback import Playback
@@ -40,6 +41,11 @@ def _curve_axes(
 
 
 def record_axes(record: Record) -> Axes:
+    if (mistakes := record.mistakes) is not None:
+        marker = "o" if len(mistakes) <= 60 else ""
+        line = Line(record.epoch.astype(float), mistakes, width=2, marker=marker, marker_size=5)
+        title, top = f"{count(int(mistakes[-1]), 'mistake')} left", 1.1 * mistakes.max() + 0.5
+        return Axes((line,), title, "Epochs", "Mistakes", ylim=(-0.04 * top, top), grid=True)
     curves = {"Training": record.perf, "Validation": record.vperf, "Test": record.tperf}
     present = {label: values for label, values in curves.items() if values is not None}
     return _curve_axes(
@@ -74,4 +80,4 @@ def playback_axes(playback: Playback) -> Axes:
     steps, perf = outline(playback.record.perf)
     unit = "Samples seen" if playback.by_sample else "Epochs"
     line = Line(steps, perf, width=2)
-    return Axes((line,), "", unit, playback.record.measure, ylog=bool((perf > 0).any()), grid=True)
+    return Axes((line,), "", unit, playback.record.measure, ylog=bool((perf > 0).all()), grid=True)

@@ -145,7 +145,6 @@ def cursor_on(curve: Axes, step: float, error: float) -> Axes:
     return curve.adding(Line(x, y, None, INK, "", "o", marker_size=9, fill=ORANGE))
 
 
-def ring_around(view: FitView, columns: slice) -> Line:
+def ring(x: Vector, y: Vector) -> Line:
     """Marks the samples that a step or a trace is about."""
-    y = view.samples.targets[0, columns]
-    return Line(view.x[columns], y, None, ORANGE, "", "o", marker_size=17)
+    return Line(x, y, None, ORANGE, "", "o", marker_size=17)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nntool.engine.data import Matrix, Vector
 from nntool.engine.network import Network
@@ -42,6 +43,8 @@ class Line:
     fill: str = ""
     label: str = ""
     automatic_color: bool = False
+    handle: float = 0.0
+    """Not zero where a script may want to remove it again."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +59,7 @@ class Surface:
     color: str = ""
     """One see-through colour, or empty to colour by height."""
     label: str = ""
+    handle: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,9 +70,36 @@ class Contour:
     levels: Vector
     shaded: bool = False
     label: str = ""
+    color: str = ""
+    """One colour for all lines, or empty to colour by height."""
+    style: str = "-"
 
 
-Series: TypeAlias = Line | Surface | Contour
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """A grid of coloured cells between the two x and the two y. Its first row is at the bottom."""
+
+    x: Vector
+    y: Vector
+    codes: NDArray[np.intp]
+    """Each cell's place in `colors`, or -1 for none."""
+    colors: tuple[str, ...]
+    opacity: float
+    label: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """Words centred on points."""
+
+    x: Vector
+    y: Vector
+    words: tuple[str, ...]
+    boxed: bool = False
+    label: str = ""
+
+
+Series: TypeAlias = Line | Surface | Contour | Picture | Text
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +120,9 @@ class Axes:
     hold: bool = False
     view: tuple[float, float] = (-37.5, 30.0)
     """Azimuth and elevation in degrees."""
+    xticks: tuple[str, ...] = ()
+    yticks: tuple[str, ...] = ()
+    """Names for the places 1, 2, 3... in place of numbers."""
 
     @property
     def is_3d(self) -> bool:
@@ -146,6 +180,10 @@ FigureKey: TypeAlias = int | str
 
 def figure_title(key: FigureKey) -> str:
     return f"Figure {key}" if isinstance(key, int) else key
+
+
+def heights(series: Series) -> Matrix | None:
+    return None if isinstance(series, Picture | Text) else series.z
 
 
 def single(panel: Panel) -> Figure:

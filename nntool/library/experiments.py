@@ -12,7 +12,7 @@ from nntool.explain.trace import aligned, trace
 from nntool.explain.trials import trial_rows
 from nntool.figures.error_surfaces import default_pair
 from nntool.figures.fits import trials_axes
-from nntool.figures.model import Axes, single
+from nntool.figures.model import Axes, heights, single
 from nntool.figures.rate_studies import study_figure
 from nntool.language.errors import ScriptError
 from nntool.language.values import (
@@ -94,7 +94,7 @@ def tracesample(
 ) -> None:
     """Print every intermediate value for the k-th sample of P. With targets T, its error too."""
     value, inputs, targets = to_network(net), to_data(P, "P"), None
-    if optional_data(T, "T") is None:
+    if T is None or is_empty(T):
         check_inputs(value.net, inputs)
         stack, _ = tap(inputs, value.net.delays, optional_data(Pi, "Pi"))
     else:
@@ -126,7 +126,5 @@ def isplotted(ctx: Context, y: Value) -> bool:
     wanted = np.sort(to_numbers(y), axis=None)
     panels = (panel for figure in ctx.session.figures.values() for panel in figure.panels.values())
     series = (each for panel in panels if isinstance(panel, Axes) for each in panel.series)
-    heights = (each.y if each.z is None else each.z for each in series)
-    return any(
-        h.size == wanted.size and np.allclose(np.sort(h, axis=None), wanted) for h in heights
-    )
+    shown = (each.y if (z := heights(each)) is None else z for each in series)
+    return any(h.size == wanted.size and np.allclose(np.sort(h, axis=None), wanted) for h in shown)

@@ -83,9 +83,10 @@ class Parameters(Object):
             parameter.check(number)
         else:
             way_out = suggestion(key, [p.name for p in self.parameters])
-            if key == "lr" and self.owner:
+            if key == "lr" and self.owner in ("trainb", "trainc", "trainr", "trains"):
                 way_out = (
-                    " A linear layer's rate is the fourth argument of newlin, kept in "
+                    " A perceptron has no rate. A linear layer's is the fourth argument of "
+                    "newlin, kept in "
                     "inputWeights{1}.learnParam.lr and biases{1}.learnParam.lr."
                 )
             owner = self.owner or "A designed network"

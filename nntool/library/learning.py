@@ -17,7 +17,13 @@ from nntool.language.values import Value, is_empty, normalise, to_numbers, to_sc
 from nntool.library.network_value import Lesson, to_network
 from nntool.library.networks import command, warn_if_discarded
 from nntool.library.registry import Context
-from nntool.library.signals import from_data, no_layer_states, optional_data, to_data
+from nntool.library.signals import (
+    from_data,
+    no_layer_states,
+    optional_data,
+    to_data,
+    to_labels,
+)
 
 MAX_PRINTED_LINES = 2000
 
@@ -28,6 +34,8 @@ def record_struct(record: Record, trainer_key: str = "trainFcn") -> dict[str, Va
     filled = {name: missing if values is None else values for name, values in curves.items()}
     gradient = missing if record.gradient is None else record.gradient
     rows = {"epoch": record.epoch, **filled, "gradient": gradient}
+    if record.mistakes is not None:
+        rows["mistakes"] = record.mistakes
     return {
         trainer_key: record.algorithm,
         "performFcn": record.measure,
@@ -62,6 +70,8 @@ def curve_title(record: Record) -> str:
 def _report(ctx: Context, net: Network, record: Record) -> None:
     """The last line and the stop reason; every `show` epochs only if the user asked for that."""
     given, name, last = net.train_param, record.algorithm.upper(), record.num_epochs
+    if record.stop is Stop.FITTED:
+        return
     show = given.get(SHOW.name, SHOW.default)
     if given.get(SHOW_WINDOW.name, SHOW_WINDOW.default) and not math.isnan(show):
         ctx.session.show(curve_title(record), single(record_axes(record)))
@@ -87,7 +97,7 @@ def _held_out(value: Value, name: str) -> list[Data] | None:
     states = optional_data(value.get("Pi"), name)
     return [
         to_data(value["P"], name),
-        to_data(value["T"], name),
+        to_labels(value["T"], name),
         *([] if states is None else [states]),
     ]
 
@@ -109,7 +119,7 @@ def train(
     """Train from the present weights, with the settings in net.trainParam. tr is the record of
     the run. VV and TV are validation and test data: structs with the fields P and T."""
     before, Af = to_network(net).net, no_layer_states(Ai)
-    inputs, targets, states = to_data(P, "P"), to_data(T, "T"), optional_data(Pi, "Pi")
+    inputs, targets, states = to_data(P, "P"), to_labels(T, "T"), optional_data(Pi, "Pi")
     held = {"validation": _held_out(VV, "VV"), "test": _held_out(TV, "TV")}
     after, record = loop.train(
         before,
@@ -139,7 +149,7 @@ def adapt(
     """Update the weights after each time step of a sequence; a matrix gives one summed update.
     Y and E are from before each update. net.adaptParam.passes repeats the data."""
     before, Af = to_network(net).net, no_layer_states(Ai)
-    inputs, targets, states = to_data(P, "P"), to_data(T, "T"), optional_data(Pi, "Pi")
+    inputs, targets, states = to_data(P, "P"), to_labels(T, "T"), optional_data(Pi, "Pi")
     after, Y, E, Pf, record = adaptation.adapt(
         before, inputs, targets, states, seed=ctx.session.draw
     )

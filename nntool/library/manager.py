@@ -9,7 +9,7 @@ from nntool.language.lexer import KEYWORDS, NAME
 from nntool.language.values import Object, Value, described, to_text
 from nntool.library.environment import command
 from nntool.library.network_value import NetworkValue
-from nntool.library.signals import to_data
+from nntool.library.signals import to_labels
 
 MANAGER = "nntool"
 MAX_NAME_LENGTH = 63
@@ -45,7 +45,7 @@ def _check_item(name: str, role: str, value: Value) -> None:
         raise ScriptError(f"{name} is {described(value)}, so it cannot go in {ROLES[role]}.")
     if role != "networks":
         try:
-            to_data(value, "value")
+            to_labels(value, "value")
         except ArgumentError as error:
             raise ScriptError(error.named({"value": name})) from None
 

@@ -154,7 +154,7 @@ def adapt_parameters(net: Network) -> Parameters:
 
 def _with_trainer(net: Network, value: Value) -> Network:
     name = function_name(value, TRAINERS, "training function", optional=True)
-    return replace(net, train_fcn=name, train_param={})
+    return net.with_trainer(name)
 
 
 def _with_adapter(net: Network, value: Value) -> Network:

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from nntool.engine.data import columns
+from nntool.engine.classification import is_classifier
+from nntool.engine.data import columns, shaped_like
 from nntool.engine.errors import ArgumentError
 from nntool.engine.performance import differences
 from nntool.engine.samples import Samples, check_pair, prepare
@@ -18,8 +19,8 @@ from nntool.language.values import EMPTY, Value, size_of, to_numbers, to_scalar,
 from nntool.library.learning import curve_title, struct_record
 from nntool.library.network_value import Lesson, NetworkValue, to_network
 from nntool.library.networks import DESIGNED
-from nntool.library.registry import Context, Topic
-from nntool.library.signals import optional_data, to_data
+from nntool.library.registry import COMMANDS, Context, Topic
+from nntool.library.signals import optional_data, optional_labels, to_data, to_labels
 
 command = Topic("Plots of networks", effects=True)
 _SURFACE = "w = 0:0.2:4; b = -2:0.2:2; plotes(w,b,errsurf([1 2],[2 4],w,b,'purelin'));"
@@ -27,8 +28,8 @@ _SURFACE = "w = 0:0.2:4; b = -2:0.2:2; plotes(w,b,errsurf([1 2],[2 4],w,b,'purel
 
 def lesson_of(value: NetworkValue, P: Value = None, T: Value = None, Pi: Value = None) -> Lesson:
     """The data given, or else those that the network was last designed or trained on."""
-    if optional_data(P, "P") is not None and optional_data(T, "T") is not None:
-        return Lesson(to_data(P, "P"), to_data(T, "T"), optional_data(Pi, "Pi"))
+    if optional_data(P, "P") is not None and optional_labels(T, "T") is not None:
+        return Lesson(to_data(P, "P"), to_labels(T, "T"), optional_data(Pi, "Pi"))
     if value.lesson is None or optional_data(P, "P") is not None:
         raise ArgumentError("Give inputs and targets too, or train $net first.")
     return value.lesson
@@ -40,9 +41,13 @@ def samples_of(value: NetworkValue, P: Value, T: Value, Pi: Value) -> Samples:
 
 @command("plotfit(net,P,T,Pi)", f"{DESIGNED} plotfit(net)")
 def plotfit(ctx: Context, net: Value, P: Value = None, T: Value = None, Pi: Value = None) -> None:
-    """The samples with the network's fit: a line for one input, a plane for two. Without data it
+    """The samples with the network's fit: a line for one input, a plane for two, and regions for a
+    classifier. Without data it
     uses those that the network was designed or trained on."""
     value, name = to_network(net), ctx.names[0] or "network"
+    if is_classifier(value.net) and value.net.delays == (0,):
+        COMMANDS["plotregions"].function(ctx, net, P, T)
+        return
     ctx.session.show(f"Fit: {name}", single(fit_axes(value.net, samples_of(value, P, T, Pi), name)))
 
 
@@ -55,7 +60,9 @@ def plotoutputs(ctx: Context, P: Value, T: Value, *more: Value) -> None:
     if isinstance(P, NetworkValue):
         if P.lesson is None:
             raise ArgumentError("Give inputs and targets, or train $P first.")
-        inputs, targets, given = P.lesson.P, P.lesson.T, (T, *more)
+        samples = samples_of(P, None, None, None)
+        inputs, targets = samples.form, shaped_like(samples.targets, samples.form)
+        given = (T, *more)
     else:
         inputs, targets, given = to_data(P, "P"), to_data(T, "T"), more
     check_pair(inputs, targets)

@@ -14,6 +14,7 @@ from nntool.language.display import field_lines
 from nntool.language.errors import ScriptError
 from nntool.language.runtime import Call, Runtime
 from nntool.language.values import (
+    EMPTY,
     Value,
     described,
     normalise,
@@ -22,7 +23,7 @@ from nntool.language.values import (
 from nntool.library.fields import Table
 from nntool.library.network_fields import GROUPS, summary_of
 from nntool.library.registry import COMMANDS
-from nntool.library.signals import from_data, optional_data, to_data
+from nntool.library.signals import from_data, optional_data, to_data, to_labels
 
 
 class Lesson(NamedTuple):
@@ -45,7 +46,7 @@ def _lesson(value: Value) -> Lesson | None:
     if not value:
         return None
     return Lesson(
-        to_data(value["P"], "P"), to_data(value["T"], "T"), optional_data(value.get("Pi"), "Pi")
+        to_data(value["P"], "P"), to_labels(value["T"], "T"), optional_data(value.get("Pi"), "Pi")
     )
 
 
@@ -66,11 +67,13 @@ class NetworkValue(Table[Network]):
         return NetworkValue(subject, lesson or self.lesson, self.trials)
 
     def field_names(self) -> Sequence[str]:
-        return [*self.fields, "data", "trials"]
+        return [*self.fields, "data", "trials", "classes"]
 
     def get(self, name: str) -> Value:
         if name.lower() == "data":
             return _data_struct(self.lesson)
+        if name.lower() == "classes":
+            return from_data(np.array([self.net.classes.labels])) if self.net.classes else EMPTY
         if name.lower() == "trials":
             return {key: normalise(vector[None]) for key, vector in self.trials.items()}
         return super().get(name)

@@ -19,7 +19,14 @@ from nntool.language.values import (
 )
 from nntool.library.network_value import Lesson, NetworkValue, to_network
 from nntool.library.registry import Context, Topic
-from nntool.library.signals import from_data, no_layer_states, optional_data, to_data
+from nntool.library.signals import (
+    from_data,
+    no_layer_states,
+    optional_data,
+    optional_labels,
+    to_data,
+    to_labels,
+)
 
 command = Topic("Networks")
 DESIGNED = "P = 1:4; T = [2 4.1 5.9 8]; net = newlind(P,T);"
@@ -67,7 +74,7 @@ def sim(
     and a cell row is a sequence. Pi and Pf are the delay states before and after, oldest first."""
     Af, states = no_layer_states(Ai), optional_data(Pi, "Pi")
     result = simulation.simulate(
-        to_network(net).net, to_data(P, "P"), states, optional_data(T, "T")
+        to_network(net).net, to_data(P, "P"), states, optional_labels(T, "T")
     )
     Y = from_data(result.Y)
     if ctx.nargout <= 1:
@@ -97,7 +104,7 @@ def revert(ctx: Context, net: Value) -> Value:
 @command("net = configure(net,P,T)", "net = configure(linearlayer,[1 2 3],[2 4 6]);")
 def configure(ctx: Context, net: Value, P: Value, T: Value = None) -> Value:
     """The network sized for these data, with fresh starting weights."""
-    value, inputs, targets = to_network(net), to_data(P, "P"), optional_data(T, "T")
+    value, inputs, targets = to_network(net), to_data(P, "P"), optional_labels(T, "T")
     warn_if_discarded(ctx, "configure")
     sized = initialisation.configure(value.net, inputs, targets, ctx.session.draw)
     return value.holding(sized, None if targets is None else Lesson(inputs, targets))
@@ -126,8 +133,8 @@ def _measure(name: str, measure: performance.Measure) -> None:
             raise (error if Y is not None else ScriptError(str(error))) from None
 
 
-for _name, _each in performance.MEASURES.items():
-    _measure(_name, _each)
+for _name in performance.ERROR_MEASURES:
+    _measure(_name, performance.MEASURES[_name])
 
 
 @command("s = sumsqr(x)", "sumsqr([1 2; 3 4])")
@@ -139,7 +146,7 @@ def sumsqr(x: Value) -> float:
 @command("perf = perform(net,T,Y)", f"{DESIGNED} perform(net,T,net(P))")
 def perform(net: Value, T: Value, Y: Value) -> float:
     """The network's own performance function, on targets and outputs."""
-    return performance.perform(to_network(net).net, to_data(T, "T"), to_data(Y, "Y"))
+    return performance.perform(to_network(net).net, to_labels(T, "T"), to_data(Y, "Y"))
 
 
 @command("E = errsurf(P,T,WV,BV,F)", "errsurf([1 2],[2 4],0:2,-1:1,'purelin')")

@@ -72,6 +72,10 @@ class Session(Interpreter):
         if isinstance(key, int):
             self.figure_number = key
 
+    def new_handle(self) -> int:
+        """A number that no line of the current axes has."""
+        return 1 + int(max((getattr(each, "handle", 0) for each in self.axes.series), default=0))
+
     def new_figure_number(self) -> int:
         return next(n for n in range(1, len(self.figures) + 2) if n not in self.figures)
 

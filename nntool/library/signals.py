@@ -1,8 +1,10 @@
 """Between the language's matrices and cell arrays and the engine's batches and sequences."""
 
+from typing import cast
+
 import numpy as np
 
-from nntool.engine.data import Data, TimeSeries
+from nntool.engine.data import Data, TimeSeries, is_text
 from nntool.engine.errors import ArgumentError, NNToolError
 from nntool.language.values import (
     Value,
@@ -43,6 +45,17 @@ def to_data(value: Value, name: str) -> Data:
         raise ArgumentError(f"In ${name}: {error}") from None
 
 
+def to_labels(value: Value, name: str) -> Data:
+    """Like `to_data`, but a cell array of text is accepted too, as an array of labels."""
+    if is_cell(value) and value.size and all(isinstance(item, str) for item in value.flat):
+        return cast(Data, value.astype(str))
+    return to_data(value, name)
+
+
+def optional_labels(value: Value, name: str) -> Data | None:
+    return None if value is None or is_empty(value) else to_labels(value, name)
+
+
 def optional_data(value: Value, name: str) -> Data | None:
     """None for an argument that was left out or given as [] or {}."""
     return None if value is None or is_empty(value) else to_data(value, name)
@@ -50,7 +63,7 @@ def optional_data(value: Value, name: str) -> Data | None:
 
 def from_data(data: Data) -> Value:
     if not isinstance(data, TimeSeries):
-        return normalise(data)
+        return data.astype(object) if is_text(data) else normalise(data)
     rows, _, width = data.values.shape
     if rows == width == 1:
         return data.values.reshape(1, -1).astype(object)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from nntool.engine.data import Data, TimeSeries, as_matrix, columns
+from nntool.engine.data import Data, TimeSeries, as_matrix, columns, is_text
 from nntool.engine.errors import NNToolError
 from nntool.engine.training.record import Record
 from nntool.files import network_format
@@ -32,6 +32,8 @@ def _tag(value: Value, with_lessons: bool) -> Tagged | None:
         return Tagged(
             kind, settings, {**fields, "trials": dict(value.trials)} if value.trials else fields
         )
+    if is_text(value) and value.dtype.kind == "U" and value.dtype.itemsize > 4:
+        return Tagged("labels", {"rows": value.tolist()}, {})
     if isinstance(value, Record):
         return network_format.tag_record(value)
     if isinstance(value, TimeSeries):
@@ -47,7 +49,7 @@ def _tag(value: Value, with_lessons: bool) -> Tagged | None:
 
 
 def _data(value: Value) -> Data:
-    return value if isinstance(value, TimeSeries) else as_matrix(value, "data")
+    return value if isinstance(value, TimeSeries) or is_text(value) else as_matrix(value, "data")
 
 
 def _untag(tagged: Tagged, runtime: Runtime) -> Value:
@@ -68,6 +70,8 @@ def _untag(tagged: Tagged, runtime: Runtime) -> Value:
         case "sequence":
             rows, steps, width = settings["shape"]
             return TimeSeries.of(np.reshape(fields["values"], (rows, steps, width)))
+        case "labels":
+            return np.array(settings["rows"], str, ndmin=2)
         case "string":
             return String(settings["value"])
         case "function":

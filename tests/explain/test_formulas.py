@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from nntool import NNToolError, con2seq, newlin, seq2con, sim
+from nntool import NNToolError, con2seq, newlin, newsvm, seq2con, sim
 from nntool.engine.network import BIAS, INPUT, Layer, Slot, Weight
 from nntool.engine.transfer import TRANSFERS
 from nntool.explain import formulas
@@ -31,6 +31,7 @@ NETWORKS = {
     "delays": newlin([[0, 1]] * 2, 2, [0, 2, 3]),
     "no bias": newlin([0, 1], 1, [1]).with_bias(False),
     "two layers": two_layers(),
+    "radial": newsvm([[0, 1, 2], [1, 0, 3]], [0, 1, 0]),
 }
 
 
@@ -71,8 +72,11 @@ def test_the_spreadsheet_formula(case, mark):
 
     cells = formulas.spreadsheet(net, mark).split("\t")
     assert {".": ",", ",": "."}[mark] not in "".join(cells)
-    sources = [re.sub(r"\b([A-Z]{1,2})(\d+)\b", cell, c[1:].replace(",", ".")) for c in cells]
-    found = [eval(source, {"TANH": np.tanh}) for source in sources]
+    sources = [
+        re.sub(r"\b([A-Z]{1,2})(\d+)\b", cell, c[1:].replace(",", ".").replace("^", "**"))
+        for c in cells
+    ]
+    found = [eval(source, {"TANH": np.tanh, "EXP": np.exp}) for source in sources]
     np.testing.assert_allclose(found, expected[:, max(net.delays)], atol=1e-12)
 
 

@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from nntool import learning_path, newlin
+from nntool import learning_path, newadaline, newlin, newlogistic
 from nntool.explain.steps import step_lines
 
 P, T = [[1, 2, 2, 3], [2, 1, 3, 1]], [4, 5, 7, 7]
@@ -31,6 +31,15 @@ def test_every_printed_sum_is_true(by_sample, bias):
     for left, right in sums:
         value = eval(left.replace("×", "*").replace("−", "-"))
         assert value == pytest.approx(float(right), abs=3e-5), left
+
+
+@pytest.mark.parametrize(("make", "share"), [(newadaline, "2/4"), (newlogistic, "1/4")])
+def test_a_gradient_step_shows_its_average(make, share):
+    playback = learning_path(make(P, [0, 0, 1, 1]), P, [0, 0, 1, 1], lr=0.01, epochs=2)
+    text = "\n".join(step_lines(playback, 2))
+    left, change = re.search(rf"Δw1 = lr × {share} × Σ\(e × p1\)\s+= (.*) = (\S+)", text).groups()
+    moved = np.diff(playback.vectors[1:3, 0]).item()
+    assert [eval(left.replace("×", "*")), float(change)] == pytest.approx([moved] * 2, rel=1e-4)
 
 
 def test_tracesample_follows_the_delay_line(bench):

@@ -7,10 +7,10 @@ import numpy as np
 
 from tests.support import Bench
 
-OTHER_NETWORK_TYPES = re.compile(r"\b(newp|newff)\(")
+OTHER_NETWORK_TYPES = re.compile(r"\bnewff\(")
 
 
-def test_every_linear_case(shared, tmp_path):
+def test_every_single_layer_case(shared, tmp_path):
     cases = json.loads((shared / "cases" / "worked-examples.json").read_text(encoding="utf-8"))
     linear = [case for case in cases if not OTHER_NETWORK_TYPES.search(case["script"])]
     assert len(linear) >= 20

@@ -1,0 +1,152 @@
+"""Charts that judge a classifier: confusion, ROC, its members, and its boundary over time."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from nntool.engine.classes import label_text
+from nntool.engine.classification import Evaluation, class_names
+from nntool.engine.committees import member
+from nntool.engine.errors import ArgumentError
+from nntool.engine.network import Network
+from nntool.engine.training.playback import Playback
+from nntool.figures.model import (
+    BLUE,
+    GREY,
+    INK,
+    ORANGE,
+    PALETTE,
+    Axes,
+    Figure,
+    Line,
+    Picture,
+    Series,
+    Text,
+    Tile,
+)
+from nntool.figures.regions import ClassView
+
+MOST_BOUNDARIES = 12
+MOST_MEMBERS = 28
+
+
+def tiled(panels: Sequence[Axes]) -> Figure:
+    across = len(panels) if len(panels) <= 3 else math.ceil(math.sqrt(1.3 * len(panels)))
+    down = math.ceil(len(panels) / across)
+    places = (divmod(i, across) for i in range(len(panels)))
+    tiles = [Tile(x / across, y / down, (x + 1) / across, (y + 1) / down) for y, x in places]
+    return Figure(dict(zip(tiles, panels, strict=True)), tiles[0])
+
+
+def confusion_axes(found: Evaluation) -> Axes:
+    """Blue on the diagonal and orange off it, the stronger the larger a share of its row."""
+    counts, names = found.confusion, class_names(found.classes)
+    size = len(names)
+    shades = np.ceil(8 * counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)).astype(np.intp)
+    ends, diagonal = np.array([0.5, size + 0.5]), np.eye(size, dtype=bool)
+    cells: list[Series] = [
+        Picture(
+            ends,
+            ends,
+            np.where((shades == shade) & (diagonal == right), 0, -1)[::-1],
+            (BLUE if right else ORANGE,),
+            0.1 + 0.06 * shade,
+        )
+        for shade in range(1, 9)
+        for right in (True, False)
+    ]
+    rows, places = np.nonzero(counts if size > 12 else counts + 1)
+    numbers = Text(
+        np.asarray(places + 1, float),
+        np.asarray(size - rows, float),
+        tuple(map(str, counts[rows, places])),
+    )
+    title = f"Accuracy {found.accuracy:.1%}: {counts.trace()} of {counts.sum()} right"
+    limits = (0.5, size + 0.5)
+    return Axes(
+        (*cells, numbers),
+        title,
+        "Predicted",
+        "True class",
+        xlim=limits,
+        ylim=limits,
+        xticks=tuple(names),
+        yticks=tuple(names[::-1]),
+    )
+
+
+def roc_axes(found: Evaluation) -> Axes:
+    labels, lines = found.classes.labels, []
+    for i, place in enumerate([1] if found.classes.rule == "threshold" else range(len(labels))):
+        false, true, area = found.roc(place)
+        label = f"{label_text(labels[place])}: area {area:.3f}"
+        style = ("-", "--", "-.")[i % 3]
+        lines += [
+            Line(false, true, None, PALETTE[i % len(PALETTE)], style, width=2, label=label)
+        ] * (not math.isnan(area))
+    chance = Line(np.array([0.0, 1]), np.array([0.0, 1]), color=GREY, style=":")
+    return Axes(
+        (chance, *lines), "ROC", "False positive rate", "True positive rate", grid=True, legend=True
+    )
+
+
+def members_figure(net: Network, view: ClassView) -> Figure:
+    """Each output alone, on the samples that it was trained on."""
+    classes = view.classes
+    if net.output_size > MOST_MEMBERS:
+        raise ArgumentError(
+            f"$net has {net.output_size} members, too many for a figure. Plot member($net,k)."
+        )
+    panels = []
+    for k, (name, (no, yes)) in enumerate(
+        zip(classes.contest_names(), classes.contests, strict=True)
+    ):
+        wanted = view.truth == yes
+        if classes.rule == "each":
+            wanted = (view.truth >> (net.output_size - 1 - k)) % 2 == 1
+        used = wanted | (view.truth == no) | (no is None)
+        alone = replace(
+            member(net, k), classes=replace(classes, labels=(0.0, 1.0), rule="threshold")
+        )
+        part = ClassView(alone, view.inputs[:, used], 1.0 * wanted[used], view.pair)
+        part.xlim, part.ylim = view.xlim, part.ylim if view.is_flat else view.ylim
+        axes = replace(part.axes(alone), title=name, legend=False)
+        panels.append(
+            axes
+            if net.output_size <= 6
+            else replace(axes, xlabel="", ylabel="", xticks=("",), yticks=("",))
+        )
+    return tiled(panels)
+
+
+def boundaries_axes(view: ClassView, playback: Playback) -> Axes:
+    """The boundary after the first epochs, then ever more rarely, and at the end."""
+    if playback.net.output_size != 1:
+        raise ArgumentError("$net has several outputs. Boundaries by epoch are drawn for one.")
+    last = len(playback) - 1
+    chosen = np.arange(last + 1)
+    if last > MOST_BOUNDARIES:
+        chosen = np.unique(np.geomspace(1, last, MOST_BOUNDARIES).round().astype(np.intp))
+    series: list[Series] = []
+    for order, position in enumerate(chosen.tolist()):
+        if len(ends := view.crossings(playback.network(position), 0)) == 2:
+            final = position == last
+            series.append(
+                Line(
+                    ends[:, 0],
+                    ends[:, 1],
+                    None,
+                    INK if final else GREY,
+                    "-" if final else "--",
+                    width=2.5 if final else 1,
+                )
+            )
+            x, y = (ends[0] + (0.08 + 0.84 * (order + 0.5) / len(chosen)) * (ends[1] - ends[0]))[
+                :, None
+            ]
+            series.append(Text(x, y, (str(playback.steps[position]),), boxed=True))
+    ordered = sorted(series, key=lambda each: isinstance(each, Text))
+    title = f"The boundary after each numbered epoch\n{playback.record.stop}"
+    return replace(view.frame(*view.samples, *ordered), title=title)

@@ -1,0 +1,192 @@
+"""Commands that draw classifiers."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nntool.engine.classes import label_rows
+from nntool.engine.data import Matrix, columns, require_finite
+from nntool.engine.errors import ArgumentError
+from nntool.engine.initialisation import revert
+from nntool.engine.network import Network
+from nntool.engine.samples import check_inputs, check_pair
+from nntool.engine.training.playback import learning_path
+from nntool.figures import class_charts
+from nntool.figures.model import INK, Line, Surface, single
+from nntool.figures.regions import ClassView, class_style, padded
+from nntool.language.errors import ScriptError
+from nntool.language.values import EMPTY, Value, is_empty, to_numbers, to_whole
+from nntool.library.classifiers import AGES, IRIS, evaluation_of, print_scores, with_own_classes
+from nntool.library.network_plots import lesson_of
+from nntool.library.network_value import to_network
+from nntool.library.plot_settings import axis
+from nntool.library.plotting import draw
+from nntool.library.registry import Context, Topic
+
+command = Topic("Plots of classifying networks", effects=True)
+_GATE = "[P,T] = gate_dataset('and');"
+
+
+def _view(net: Value, P: Value, T: Value, inputs: Value) -> tuple[Network, ClassView]:
+    value = to_network(net)
+    network, lesson = with_own_classes(value), lesson_of(value, P, T)
+    check_inputs(network, samples := columns(lesson.P))
+    check_pair(samples, label_rows(lesson.T))
+    require_finite(samples, "P")
+    shown = [to_whole(n, "An input") - 1 for n in to_numbers(inputs).ravel().tolist()] or [0, 1]
+    if len(samples) == 1:
+        shown = [0, 1]
+    elif (
+        len(set(shown)) != 2 or len(shown) != 2 or not 0 <= min(shown) <= max(shown) < len(samples)
+    ):
+        raise ScriptError(f"Choose two different inputs from 1 to {len(samples)}, such as [1 2].")
+    return network, ClassView(network, samples, lesson.T, (shown[0], shown[1]))
+
+
+def _name(ctx: Context, place: int = 0) -> str:
+    return ctx.names[place] or "network"
+
+
+@command(
+    "plotregions(net,P,labels,inputs,Ptest,Ttest)",
+    f"{IRIS} plotregions(newovr(P,T,'adaline'),P,T,[3 4])",
+)
+def plotregions(
+    ctx: Context,
+    net: Value,
+    P: Value = None,
+    T: Value = None,
+    inputs: Value = EMPTY,
+    Ptest: Value = EMPTY,
+    Ttest: Value = None,
+) -> None:
+    """The decision regions over two inputs, with the samples, the mistakes and any support
+    vectors. Test samples are ringed. With one input it shows the output and the threshold."""
+    network, view = _view(net, P, T, inputs)
+    test = None
+    if not is_empty(Ptest):
+        try:
+            test = _view(net, Ptest, Ttest, inputs)[1]
+        except ArgumentError as error:
+            raise ScriptError(error.named({"P": "Ptest", "T": "Ttest"})) from None
+        view.include(test)
+    ctx.session.show(f"Regions: {_name(ctx)}", single(view.axes(network, _name(ctx), test)))
+
+
+@command(
+    "plotcompare(net1,net2,P,labels,inputs)",
+    f"{AGES} plotcompare(newovr(P,T,'adaline'),newovr(P,T,'logistic'))",
+)
+def plotcompare(
+    ctx: Context, net: Value, other: Value, P: Value = None, T: Value = None, inputs: Value = EMPTY
+) -> None:
+    """Two classifiers side by side on the same samples, with their mistakes marked."""
+    if P is None or is_empty(P):
+        P, T = (to_network(net).get("data").get(key) for key in "PT")
+    views = [_view(each, P, T, inputs) for each in (net, other)]
+    panels = [view.axes(network, _name(ctx, i)) for i, (network, view) in enumerate(views)]
+    ctx.session.show(f"Compare: {_name(ctx)}, {_name(ctx, 1)}", class_charts.tiled(panels))
+
+
+@command("plotmembers(net,P,labels,inputs)", f"{IRIS} plotmembers(newovo(P(3:4,:),T,'svm'))")
+def plotmembers(
+    ctx: Context, net: Value, P: Value = None, T: Value = None, inputs: Value = EMPTY
+) -> None:
+    """Each member of a classifier alone, on the samples that it has to tell apart."""
+    network, view = _view(net, P, T, inputs)
+    ctx.session.show(f"Members: {_name(ctx)}", class_charts.members_figure(network, view))
+
+
+@command("plotboundaries(net,P,labels,inputs)", f"{_GATE} plotboundaries(newp(P,T),P,T)")
+def plotboundaries(
+    ctx: Context, net: Value, P: Value = None, T: Value = None, inputs: Value = EMPTY
+) -> None:
+    """Train a copy from the network's starting weights, and draw its boundary epoch by epoch."""
+    value, (_, view) = to_network(net), _view(net, P, T, inputs)
+    playback = learning_path(revert(value.net), *lesson_of(value, P, T)[:2])
+    ctx.session.show(
+        f"Boundaries: {_name(ctx)}", single(class_charts.boundaries_axes(view, playback))
+    )
+
+
+@command("plotconfusion(net,P,labels)", f"{IRIS} plotconfusion(newovr(P,T,'adaline'))")
+def plotconfusion(ctx: Context, net: Value, P: Value = None, T: Value = None) -> None:
+    """The confusion matrix. It also prints the accuracy, precision and recall."""
+    found = evaluation_of(net, P, T)
+    ctx.session.show(f"Confusion: {_name(ctx)}", single(class_charts.confusion_axes(found)))
+    print_scores(ctx, found)
+
+
+@command("plotroc(net,P,labels)", f"{IRIS} plotroc(newovr(P,T,'adaline'))")
+def plotroc(ctx: Context, net: Value, P: Value = None, T: Value = None) -> None:
+    """Each class's ROC curve against the rest, with the area under it."""
+    ctx.session.show(f"ROC: {_name(ctx)}", single(class_charts.roc_axes(evaluation_of(net, P, T))))
+
+
+@command("plotpv(P,T,limits)", f"{_GATE} plotpv(P,T)")
+def plotpv(ctx: Context, P: Value, T: Value, limits: Value = EMPTY) -> None:
+    """Samples of up to three inputs, marked by their targets: o for 0 and + for 1."""
+    inputs, targets = to_numbers(P), to_numbers(T)
+    check_pair(inputs, targets)
+    require_finite(inputs, "P")
+    if len(inputs) > 3 or len(targets) > 3:
+        raise ScriptError("plotpv takes up to 3 inputs and 3 rows of targets. Use plotregions.")
+    rows = np.vstack([inputs, np.zeros_like(inputs[:1])])[: max(2, len(inputs))]
+    codes = 2 ** np.arange(len(targets))[::-1] @ (targets > 0)
+    if len(targets) == 1 and np.ptp(targets):
+        codes = np.unique(targets, return_inverse=True)[1].ravel()
+    lines = []
+    for k in np.unique(codes).tolist()[:64]:
+        x, y, *z = rows[:, codes == k]
+        lines.append(
+            Line(x, y, z[0] if z else None, class_style(k)[0], "", "o+*xsd^v"[k % 8], 1, 9)
+        )
+    ranges = {f"{name}lim": padded(row, 0.25) for name, row in zip("xyz", rows, strict=False)}
+    draw(
+        ctx,
+        lines,
+        title="Vectors to be Classified",
+        xlabel="P(1)",
+        ylabel="P(2)",
+        zlabel="P(3)",
+        **ranges,
+    )
+    if not is_empty(limits):
+        axis(ctx, limits)
+
+
+def _boundary(w: Matrix, b: float, limits: list[tuple[float, float]]) -> Line | Surface:
+    """Solved for the input with the largest weight, so that no division fails."""
+    solved = int(np.abs(w * np.ptp(limits, axis=1)).argmax())
+    free = [i for i in range(len(w)) if i != solved]
+    grids = np.meshgrid(*(np.linspace(*limits[i], 2 if len(w) == 2 else 12) for i in free))
+    parts = dict(zip(free, grids, strict=True))
+    parts[solved] = -(b + sum(w[i] * parts[i] for i in free)) / w[solved]
+    if len(w) == 3:
+        return Surface(parts[0], parts[1], parts[2], color=INK)
+    return Line(parts[0], parts[1], color=INK, width=2)
+
+
+@command("H = plotpc(W,b,H)", f"{_GATE} plotpv(P,T); H = plotpc([2 1],-2.5); plotpc([1 1],-1.5,H);")
+def plotpc(ctx: Context, W: Value, b: Value = EMPTY, H: Value = EMPTY) -> Value:
+    """Add each neuron's boundary W*p + b = 0 to plotpv. Pass the last H to remove its lines."""
+    weights, axes = to_numbers(W), ctx.session.axes
+    biases = np.zeros(len(weights)) if is_empty(b) else to_numbers(b).ravel()
+    if not 1 <= weights.shape[1] <= 3 or len(biases) != len(weights) or len(weights) > 100:
+        raise ScriptError("plotpc needs a row of 1 to 3 weights and one bias for each neuron.")
+    if weights.shape[1] == 1:
+        weights = np.hstack([weights, 0 * weights])
+    limits = [each or (-1.0, 1.0) for each in (axes.xlim, axes.ylim, axes.zlim)][: weights.shape[1]]
+    handle, old = float(ctx.session.new_handle()), to_numbers(H).ravel().tolist()
+    new = [
+        replace(_boundary(w, c, limits), handle=handle)
+        for w, c in zip(weights, biases, strict=True)
+        if w.any()
+    ]
+    kept = [
+        each
+        for each in axes.series
+        if not (isinstance(each, Line | Surface) and each.handle in old)
+    ]
+    ctx.session.axes = replace(axes, series=(*kept, *new))
+    return handle if ctx.nargout else None

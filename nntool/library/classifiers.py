@@ -1,0 +1,179 @@
+"""Commands that make classifiers, ask them for classes and judge them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from nntool.engine import classification, committees, neurons
+from nntool.engine.data import columns
+from nntool.engine.network import Network
+from nntool.engine.training.rates import normalised
+from nntool.explain.trace import aligned
+from nntool.explain.verdicts import accuracy_line, score_rows
+from nntool.language.errors import ScriptError
+from nntool.language.values import (
+    Value,
+    normalise,
+    size_of,
+    to_numbers,
+    to_scalar,
+    to_text,
+    to_whole,
+)
+from nntool.library.network_plots import lesson_of
+from nntool.library.network_value import Lesson, NetworkValue, to_network
+from nntool.library.registry import Context, Topic
+from nntool.library.signals import from_data, to_data, to_labels
+
+command = Topic("Networks that classify")
+AGES = "[P,T] = ages_dataset;"
+IRIS = "[P,~,T] = iris_dataset;"
+
+
+def _made(make: Callable[..., Network], P: Value, T: Value, *options: object) -> NetworkValue:
+    lesson = Lesson(to_data(P, "P"), to_labels(T, "T"))
+    return NetworkValue(make(lesson.P, lesson.T, *options), lesson)
+
+
+def _functions(TF: Value, LF: Value) -> tuple[str, str]:
+    return to_text(TF, "The transfer function"), to_text(LF, "The learning function")
+
+
+@command("net = newp(PR,S,TF,LF)", "net = train(newp([0 1; 0 1],1),[0 0 1 1; 0 1 0 1],[0 0 0 1]);")
+def newp(PR: Value, S: Value = 1.0, TF: Value = "hardlim", LF: Value = "learnp") -> Value:
+    """A perceptron with zero weights. PR is input ranges or sample inputs; S is the number of
+    neurons or sample targets. TF is 'hardlim' or 'hardlims', and LF 'learnp' or 'learnpn'."""
+    return NetworkValue(neurons.newp(to_data(PR, "PR"), to_labels(S, "S"), *_functions(TF, LF)))
+
+
+@command("net = perceptron(TF,LF)", "net = train(perceptron,[0 0 1 1; 0 1 0 1],[0 1 1 1]);")
+def perceptron(TF: Value = "hardlim", LF: Value = "learnp") -> Value:
+    """A perceptron that takes its sizes from configure or from its first training."""
+    return NetworkValue(neurons.perceptron(*_functions(TF, LF)))
+
+
+@command("net = newperceptron(P,labels,TF,LF)", "net = newperceptron([1 2 8 9],[3 3 7 7]);")
+def newperceptron(P: Value, T: Value, TF: Value = "hardlim", LF: Value = "learnp") -> Value:
+    """A perceptron for any labels, to train. More than two classes get one neuron each."""
+    return _made(neurons.newperceptron, P, T, *_functions(TF, LF))
+
+
+@command("net = newadaline(P,labels)", f"{AGES} net = train(newadaline(P,T),P,T);")
+def newadaline(P: Value, T: Value) -> Value:
+    """A linear neuron with a threshold midway between the two targets, to train. Labels are a
+    row of numbers, a cell row of text, one-hot rows or multi-label rows."""
+    return _made(neurons.newadaline, P, T)
+
+
+@command("net = newlogistic(P,labels,penalty)", f"{AGES} net = train(newlogistic(P,T),P,T);")
+def newlogistic(P: Value, T: Value, penalty: Value = 0.0) -> Value:
+    """A logistic neuron, to train. sim gives the probability of the second label. A penalty
+    above 0 keeps the weights small."""
+    return _made(neurons.newlogistic, P, T, to_scalar(penalty, "The penalty"))
+
+
+@command("net = newsvm(P,labels,kernel,C,gamma)", "[P,T] = circles_dataset; net = newsvm(P,T);")
+def newsvm(P: Value, T: Value, kernel: Value = "rbf", C: Value = 1.0, gamma: Value = 0.0) -> Value:
+    """A support vector classifier, fitted at once. The kernel is 'rbf' or 'linear'. C is the cost
+    of a sample inside the margin. gamma 0 scales the kernel to the data."""
+    settings = to_text(kernel, "The kernel"), to_scalar(C, "C"), to_scalar(gamma, "gamma")
+    return _made(committees.newsvm, P, T, *settings)
+
+
+def _strategy(name: str, make: Callable[..., Network]) -> None:
+    summary = f"{make.__doc__} learner is one of: {', '.join(committees.LEARNERS)}."
+
+    @command(
+        f"net = {name}(P,labels,learner)", f"{IRIS} net = {name}(P,T,'adaline');", f"{summary}"
+    )
+    def strategy(P: Value, T: Value, learner: Value = "logistic") -> Value:
+        return _made(make, P, T, to_text(learner, "The learner"))
+
+
+_strategy("newovr", committees.newovr)
+_strategy("newovo", committees.newovo)
+
+
+@command("one = member(net,k)", f"{IRIS} one = member(newovr(P,T,'adaline'),2);")
+def member(net: Value, k: Value) -> Value:
+    """The k-th member of a classifier, as a network of its own with the labels 0 and 1."""
+    return NetworkValue(committees.member(to_network(net).net, to_whole(k, "k") - 1))
+
+
+@command("labels = classify(net,P)", f"{IRIS} classify(newovr(P,T,'adaline'),P(:,[1 150]))")
+def classify(net: Value, P: Value) -> Value:
+    """Each sample's class, in your own labels: class numbers for one-hot targets, and rows of 0
+    and 1 for multi-label targets."""
+    value = to_network(net)
+    targets = value.lesson.T if value.lesson else None
+    return from_data(np.atleast_2d(classification.classify(value.net, to_data(P, "P"), targets)))
+
+
+def evaluation_of(net: Value, P: Value, T: Value) -> classification.Evaluation:
+    value = to_network(net)
+    lesson = lesson_of(value, P, T)
+    return classification.evaluate(with_own_classes(value), columns(lesson.P), lesson.T)
+
+
+def with_own_classes(value: NetworkValue) -> Network:
+    """A plain layer keeps the classes of its training data, even on test data that lack one."""
+    net, lesson = value.net, value.lesson
+    if net.classes or lesson is None or not net.is_configured:
+        return net
+    return replace(net, classes=classification.classes_of(net, lesson.T))
+
+
+def print_scores(ctx: Context, found: classification.Evaluation) -> None:
+    ctx.session.write(f"\n{aligned(score_rows(found))}\n{accuracy_line(found)}\n\n")
+
+
+@command("s = evaluate(net,P,labels)", f"{IRIS} evaluate(newovo(P,T,'adaline'),P,T)")
+def evaluate(ctx: Context, net: Value, P: Value = None, T: Value = None) -> Value:
+    """Accuracy, and each class's precision and recall. s also has the confusion matrix, with one
+    row per true class, and the places of the wrong samples."""
+    found = evaluation_of(net, P, T)
+    if not ctx.nargout:
+        print_scores(ctx, found)
+        return None
+    rows = {"precision": found.precision, "recall": found.recall, "wrong": found.wrong + 1}
+    fields = {name: normalise(row[None]) for name, row in rows.items()}
+    return {"accuracy": found.accuracy, "confusion": normalise(found.confusion), **fields}
+
+
+@command(
+    "[P1,T1,P2,T2] = splitdata(P,labels,share,seed)", f"{IRIS} [P1,T1,P2,T2] = splitdata(P,T,0.3);"
+)
+def splitdata(P: Value, T: Value, share: Value = 0.3, seed: Value = 0.0) -> Value:
+    """Training data, then test data. Each class gives the same share of its samples to the test,
+    and the same seed gives the same split."""
+    start = to_whole(seed, "The seed")
+    parts = classification.splitdata(
+        to_data(P, "P"), to_labels(T, "T"), to_scalar(share, "The share"), start
+    )
+    return tuple(map(from_data, parts))
+
+
+def _rule(name: str, summary: str, shrink: Callable[[Value], Value]) -> None:
+    usage = f"[dW,LS] = {name}(W,P,Z,N,A,T,E)"
+
+    @command(
+        usage, f"{name}([],[1; 2],[],[],[],[],1)", f"{summary} Only P and the errors E are used."
+    )
+    def rule(
+        W: Value, P: Value, Z: Value, N: Value, A: Value, T: Value, E: Value, *rest: Value
+    ) -> Value:
+        inputs, errors = to_numbers(P), to_numbers(E)
+        if inputs.shape[1] != errors.shape[1]:
+            raise ScriptError(
+                f"P is {size_of(P)} and E is {size_of(E)}, but each needs one column per sample."
+            )
+        return errors @ shrink(inputs).T, np.empty((0, 0))
+
+
+_rule("learnp", "The perceptron rule's change, E*P'.", lambda inputs: inputs)
+_rule(
+    "learnpn",
+    "The perceptron rule's change, with each sample p divided by sqrt(1+p'*p).",
+    normalised,
+)
