@@ -14,7 +14,9 @@ from nntool.gui.dialogs.help_window import HelpWindow
 from nntool.gui.dialogs.import_ import ImportDialog
 from nntool.gui.dialogs.new_network import NewNetworkDialog
 from nntool.gui.dialogs.rename import RenameDialog
+from nntool.gui.dialogs.split import SplitDialog
 from nntool.gui.sharing import Sharing
+from nntool.workbench.data_sets import DATA_SETS
 from nntool.workbench.labs import lab_title, shipped_labs
 from nntool.workbench.plots import PLOTS
 
@@ -89,17 +91,23 @@ def menus(w: "MainWindow") -> dict[str, list[Spec | None]]:
             Spec("New Network...", lambda: show(NewNetworkDialog(w, runner)), "Create a network",
                  "Ctrl+Shift+N"),
             Spec("New Data...", lambda: show(DataEditor(w, runner)), "Type or paste", "Ctrl+D"),
+            Spec("Split Data...", lambda: show(SplitDialog(w, runner)),
+                 "Set test samples aside, class by class"),
             None,
             Spec("Initialize...", tab("Initialize"), "Start the weights afresh", needs="network"),
             Spec("Simulate...", tab("Simulate"), "Compute outputs", "Ctrl+R", needs="network"),
             Spec("Train...", tab("Train"), "Learn from all samples", "Ctrl+T", needs="network"),
             Spec("Adapt...", tab("Adapt"), "Learn one time step at a time", needs="network"),
             Spec("Weights...", tab("Weights"), "View and set weights", needs="network"),
+            Spec("Classes...", tab("Classes"), "Regions, confusion and ROC", needs="network"),
             Spec("Explore...", lambda: w.windows.explore(w.selected),
                  "Move the weights by hand, and watch them learn", "Ctrl+Shift+E", needs="network"),
             None,
             *(Spec(f"Copy as {title}", partial(copy, form), "Put it on the clipboard",
                    needs="network") for form, title in FORMS.items()),
+        ],
+        "&Data Sets": [
+            Spec(each.title, partial(w.load, each), "Store it in the Manager") for each in DATA_SETS
         ],
         "&Labs": [
             *(Spec(lab_title(path), partial(w.open_lab, path), "A guided lab")

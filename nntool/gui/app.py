@@ -15,11 +15,11 @@ from PySide6.QtWidgets import QApplication
 
 from nntool.engine.errors import NNToolError
 from nntool.engine.monitor import TURN_SECONDS, Monitor
+from nntool.engine.resources import RESOURCES
 from nntool.figures.model import Figure, FigureKey
 from nntool.gui import theme
 from nntool.gui.plots.export import file_stem, save_figure
 from nntool.gui.reports import as_html, write_report
-from nntool.library.resources import RESOURCES
 from nntool.workbench.report import report_parts
 from nntool.workbench.state import State
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDockWidget, QFileDialog, QMainWindow, QMenu, QMes
 
 import nntool
 from nntool.engine.errors import NNToolError
+from nntool.engine.resources import RESOURCES
 from nntool.gui import theme, widgets
 from nntool.gui.actions import make_action, menus
 from nntool.gui.dialogs.editor import Editor
@@ -23,9 +24,9 @@ from nntool.gui.panes.start import StartPage
 from nntool.gui.panes.workspace import WorkspacePane
 from nntool.gui.runner import Runner
 from nntool.gui.windows import Windows
-from nntool.library.resources import RESOURCES
 from nntool.library.session import Event
 from nntool.workbench import clicks, labs, plots
+from nntool.workbench.data_sets import DataSet
 from nntool.workbench.state import State
 from nntool.workbench.workbench import Click, Outcome
 
@@ -86,7 +87,10 @@ class MainWindow(QMainWindow):
         start = StartPage(
             [(name, text, self.commands[name].trigger) for name, text in steps.items()]
         )
-        self.manager, self.console = ManagerPane(runner, self.commands), Console(runner)
+        self.manager, self.console = (
+            ManagerPane(runner, self.commands, self.menus["&Data Sets"]),
+            Console(runner),
+        )
         self.figures, self.workspace = FiguresPane(runner, start), WorkspacePane(runner)
         self.history, self.lab = HistoryPane(runner), LabPane(runner)
         self.setCentralWidget(self.manager)
@@ -209,6 +213,13 @@ class MainWindow(QMainWindow):
     def delete(self) -> None:
         name = self.selected
         self.runner.click(f"Delete {name}", lambda state: [clicks.delete(state.manager, name)])
+
+    def load(self, data: DataSet) -> None:
+        def done(outcome: Outcome) -> None:
+            stored = f"Stored {data.name}_inputs and {data.name}_targets."
+            self.say(outcome.error.message if outcome.error else stored)
+
+        self.runner.click(data.title, data.statements, done)
 
     def plot(self, plot: plots.Plot) -> None:
         name = self.selected

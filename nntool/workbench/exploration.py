@@ -1,18 +1,21 @@
 """An experiment on one network: trial weights and edited samples, until Set Weight stores them."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
-from nntool.engine.data import Data, Matrix, TimeSeries, Vector, columns
+from nntool.engine.classification import is_classifier
+from nntool.engine.data import Data, Matrix, TimeSeries, Vector, columns, is_text
 from nntool.engine.errors import NNToolError
-from nntool.engine.network import Network
+from nntool.engine.network import BIAS, IW1, Network, Slot
 from nntool.engine.samples import prepare
 from nntool.engine.simulation import forward
 from nntool.engine.surface import Landscape
 from nntool.figures.error_surfaces import default_pair
 from nntool.figures.fits import FitView
+from nntool.figures.regions import ClassView
 from nntool.language import syntax as s
 from nntool.library.network_value import Lesson
 from nntool.workbench import clicks
@@ -41,7 +44,8 @@ def _edited(data: Data, edit: SampleEdit) -> Data:
 class Exploration:
     def __init__(self, net: Network, data: Lesson) -> None:
         self.stored, self.original = net, data
-        self.pair = default_pair(net)
+        self.pair, self.shown = default_pair(net), (0, 1)
+        self.classes: ClassView | None = None
         self.revert()
 
     def revert(self) -> None:
@@ -54,6 +58,16 @@ class Exploration:
         self.samples = prepare(self.stored, *data[:3])
         self.data, self.scape = data, Landscape(self.stored, self.samples)
         self.view = FitView(self.stored, self.samples)
+        self.show_inputs(self.shown, keep_ranges=True)
+
+    def show_inputs(self, shown: tuple[int, int], *, keep_ranges: bool = False) -> None:
+        """A classifier of plain samples is shown as regions over two of its inputs."""
+        before, self.classes, self.shown = self.classes, None, shown
+        if is_classifier(self.stored) and not isinstance(self.data.P, TimeSeries):
+            with suppress(NNToolError):  # then its outputs are shown sample by sample
+                self.classes = ClassView(self.stored, self.samples.inputs, self.data.T, shown)
+        if self.classes and before and keep_ranges:
+            self.classes.xlim, self.classes.ylim = before.xlim, before.ylim
 
     @property
     def vector(self) -> Vector:
@@ -99,9 +113,47 @@ class Exploration:
             vector = closer
         self.set_vector(vector)
 
+    def pull_boundary(
+        self, start: Network, output: int, grip: tuple[float, float], goal: tuple[float, float]
+    ) -> None:
+        """Take a boundary to `goal`. A straight one, held near an end, turns about the other."""
+        if (view := self.classes) is None:
+            return
+        net, slot = start, Slot(len(start.layers), BIAS)
+        ends = view.crossings(start, output) if len(start.layers) == 1 and not view.is_flat else ()
+        if len(ends) == 2:
+            spans = np.ptp([view.xlim, view.ylim], axis=1)
+            far = np.linalg.norm((np.array(ends) - grip) / spans, axis=1)
+            if far.max() > 2 * far.min() or slot not in start.weights:
+                pivot = ends[int(far.argmax())] if slot in start.weights else np.zeros(2)
+                old, new = (complex(*((np.array(point) - pivot) / spans)) for point in (grip, goal))
+                weights = start.weights[IW1].values.copy()
+                normal = complex(*(weights[output, view.shown] * spans))
+                normal *= np.exp(1j * (np.angle(new) - np.angle(old)))
+                weights[output, view.shown] = np.array([normal.real, normal.imag]) / spans
+                net = start.with_values(IW1, weights)
+        if slot in net.weights:
+            biases = net.weights[slot].values.copy()
+            biases[output] -= view.scores(net, view.full(*goal))[output]
+            net = net.with_values(slot, biases)
+        self.net = net
+
+    def place_sample(self, column: int, x: float, y: float) -> None:
+        """Move a labelled sample on the inputs that are shown."""
+        if view := self.classes:
+            inputs = view.inputs[:, [column]]
+            inputs[view.shown, 0] = (x, y)[: len(view.shown)]
+            self._edit(column, inputs, columns(self.data.T)[:, [column]])
+
+    def add_labelled(self, code: int, x: float, y: float) -> None:
+        """Add a sample of a class that is there already."""
+        if (view := self.classes) and len(alike := np.flatnonzero(view.truth == code)):
+            self._edit(len(view.x), view.full(x, y), columns(self.data.T)[:, alike[:1]])
+
     @property
     def can_edit_samples(self) -> bool:
-        return not isinstance(self.data.P, TimeSeries) or self.samples.width == 1
+        plain = not isinstance(self.data.P, TimeSeries) or self.samples.width == 1
+        return plain and not (self.stored.classes and self.classes is None)
 
     def _edit(self, column: int, inputs: Matrix | None, targets: Matrix | None) -> None:
         pair = SampleEdit("inputs", column, inputs), SampleEdit("targets", column, targets)
@@ -162,5 +214,7 @@ def _statement(item: s.Access, edit: SampleEdit, is_sequence: bool) -> s.Assign:
     place = s.Constant(edit.column + 1.0)
     if edit.values is None:
         return clicks.assign(s.extend(item, s.Step("(", (s.Colon(), place))), s.Rows("[", ()))
+    if is_text(edit.values):
+        return clicks.assign(s.extend(item, s.Step("{", (place,))), s.Constant(edit.values.item()))
     step = s.Step("{", (place,)) if is_sequence else s.Step("(", (s.Colon(), place))
     return clicks.assign(s.extend(item, step), s.Constant(edit.values))

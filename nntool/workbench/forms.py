@@ -18,7 +18,7 @@ from nntool.library.catalogue import COMMANDS
 from nntool.library.manager import MANAGER
 from nntool.library.network_value import NetworkValue
 from nntool.library.session import Session
-from nntool.library.signals import to_data
+from nntool.library.signals import to_labels
 from nntool.workbench import clicks
 from nntool.workbench.state import State
 
@@ -123,10 +123,13 @@ def summary(value: Value) -> str:
         net = value.net
         delays = f", delays {brief(np.array([net.delays], float))}"
         sizes = f"{count(net.input_size, 'input')}, {count(net.output_size, 'output')}"
+        if classes := net.classes:
+            kinds = "labels" if classes.rule == "each" else "classes"
+            sizes += f", {len(classes.labels)} {kinds}"
         return sizes + (delays if net.delays != (0,) else "")
     if is_numeric(value) or is_cell(value):
         try:
-            return describe(to_data(value, "value"))
+            return describe(to_labels(value, "value"))
         except ArgumentError:
             pass
     return brief(value)

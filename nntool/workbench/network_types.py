@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from nntool.engine.parameters import NEURONS, RATE
+from nntool.engine.committees import LEARNERS
+from nntool.engine.parameters import BOX, GAMMA, NEURONS, PENALTY, RATE
+from nntool.engine.training.rates import PERCEPTRON_RULES
+from nntool.engine.transfer import STEP_LEVELS
 from nntool.language import syntax as s
 from nntool.workbench import clicks
 from nntool.workbench.forms import Typed
@@ -13,11 +16,12 @@ from nntool.workbench.state import State
 class Argument(NamedTuple):
     label: str
     kind: str
-    """"ranges", "number", "value", or the Manager's list that offers items for it."""
+    """"ranges", "number", "value", "choice", or the Manager's list that offers items for it."""
     default: str
     help: str
     when_empty: str = ""
     """What leaving it empty means. Without this it must be filled in."""
+    choices: tuple[str, ...] = ()
 
 
 class NetworkType(NamedTuple):
@@ -37,6 +41,22 @@ INPUT_DATA = Argument("Input data", "inputs", "", "P: the inputs, one sample per
 TARGET_DATA = Argument("Target data", "targets", "", "T: the wanted outputs, one sample per column")
 INPUT_RANGES = Argument("Input ranges", "ranges", "[0 1]", "One row per input: [least greatest]")
 
+NEURON_COUNT = Argument("Number of neurons", "number", "1", NEURONS.help)
+LABELS = Argument(
+    "Labels", "targets", "", "A row of numbers, text such as {'a' 'b'}, or one-hot rows"
+)
+
+
+def _choice(label: str, purpose: str, *choices: str) -> Argument:
+    return Argument(label, "choice", choices[0], purpose, choices=choices)
+
+
+PERCEPTRON_FUNCTIONS = (
+    _choice("Transfer function", "hardlims gives -1 in place of 0", *STEP_LEVELS),
+    _choice("Learning function", "learnpn is not swayed by outsized samples", *PERCEPTRON_RULES),
+)
+LEARNER = _choice("Learner", "What each member is", *LEARNERS)._replace(default="logistic")
+
 NETWORK_TYPES = (
     NetworkType(
         "Linear layer (design)",
@@ -50,9 +70,57 @@ NETWORK_TYPES = (
         "Starts from zero weights and learns step by step, by the Widrow-Hoff (LMS) rule.",
         (
             INPUT_RANGES,
-            Argument("Number of neurons", "number", "1", NEURONS.help),
+            NEURON_COUNT,
             Argument("Input delay vector", "value", "[0]", "0 is the present input, 1 the last..."),
             Argument("Learning rate", "number", "", RATE.help, AUTOMATIC_RATE),
         ),
+    ),
+    NetworkType(
+        "Perceptron",
+        "newp",
+        "A step neuron that learns from its mistakes, for targets of 0 and 1.",
+        (INPUT_RANGES._replace(default="[0 1; 0 1]"), NEURON_COUNT, *PERCEPTRON_FUNCTIONS),
+    ),
+    NetworkType(
+        "Perceptron (from labels)",
+        "newperceptron",
+        "The same for any labels, sized from the data. Train it next.",
+        (INPUT_DATA, LABELS, *PERCEPTRON_FUNCTIONS),
+    ),
+    NetworkType(
+        "Adaline",
+        "newadaline",
+        "A linear neuron with a threshold midway between the two targets. Train it next.",
+        (INPUT_DATA, LABELS),
+    ),
+    NetworkType(
+        "Logistic neuron",
+        "newlogistic",
+        "Its output is the probability of a class. Train it next.",
+        (INPUT_DATA, LABELS, Argument("L2 penalty", "number", "0", PENALTY.help)),
+    ),
+    NetworkType(
+        "Support vector classifier",
+        "newsvm",
+        "Finds the boundary with the widest margin, at once.",
+        (
+            INPUT_DATA,
+            LABELS,
+            _choice("Kernel", "rbf can curve, and linear cannot", "rbf", "linear"),
+            Argument("C", "number", "1", BOX.help),
+            Argument("gamma", "number", "0", GAMMA.help),
+        ),
+    ),
+    NetworkType(
+        "One-vs-rest",
+        "newovr",
+        "One member per class, fitted at once. The highest score wins.",
+        (INPUT_DATA, LABELS, LEARNER),
+    ),
+    NetworkType(
+        "One-vs-one",
+        "newovo",
+        "One member per pair of classes, fitted at once. They vote.",
+        (INPUT_DATA, LABELS, LEARNER),
     ),
 )

@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 from nntool.engine.data import columns
+from nntool.engine.network import Network
 from nntool.language import syntax as s
 from nntool.language.errors import ScriptError
 from nntool.library.manager import Manager
 from nntool.library.network_value import NetworkValue
-from nntool.library.signals import to_data
+from nntool.library.signals import to_labels
 from nntool.workbench import clicks
 
 
@@ -17,7 +18,7 @@ class Plot(NamedTuple):
     help: str
 
 
-FIT = Plot("Fit", "plotfit", "The samples with the network's line or plane")
+FIT = Plot("Fit", "plotfit", "The samples with the network's line, plane or decision regions")
 OUTPUTS = Plot("Outputs", "plotoutputs", "All stored outputs over the targets, each with its mse")
 CURVE = Plot("Curve", "plotperform", "The error at each epoch of the last training")
 SURFACE = Plot("Surface", "plotsurface", "The error over two weights, in 3-D and as a map")
@@ -25,20 +26,23 @@ PLOTS = (FIT, OUTPUTS, CURVE, SURFACE)
 
 
 def shape_of_item(manager: Manager, name: str) -> tuple[int, ...]:
-    return columns(to_data(manager.items[name].value, name)).shape
+    return columns(to_labels(manager.items[name].value, name)).shape
 
 
-def fitting(manager: Manager, role: str, rows: int) -> list[str]:
-    """The items of a list that have this many values per sample."""
-    return [name for name in manager.get(role) if shape_of_item(manager, name)[0] == rows]
+def fitting(manager: Manager, role: str, net: Network) -> list[str]:
+    """The stored inputs or targets that have as many rows as the network needs."""
+    rows = {net.input_size if role == "inputs" else net.output_size}
+    if role != "inputs" and net.classes:
+        rows = {len(net.classes.labels), *[1] * (net.classes.rule != "each")}
+    return [name for name in manager.get(role) if shape_of_item(manager, name)[0] in rows]
 
 
 def obvious_data(manager: Manager, value: NetworkValue) -> tuple[str, str] | None:
     """The stored inputs and targets, if only one pair fits the network."""
     pairs = [
         (inputs, targets)
-        for inputs in fitting(manager, "inputs", value.net.input_size)
-        for targets in fitting(manager, "targets", value.net.output_size)
+        for inputs in fitting(manager, "inputs", value.net)
+        for targets in fitting(manager, "targets", value.net)
         if shape_of_item(manager, inputs)[1] == shape_of_item(manager, targets)[1]
     ]
     return pairs[0] if len(pairs) == 1 else None

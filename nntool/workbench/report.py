@@ -5,22 +5,26 @@ from html import escape
 
 import numpy as np
 
-from nntool.engine.data import Data, columns, describe
+from nntool.engine.classification import evaluate, is_classifier
+from nntool.engine.data import Data, Matrix, columns, describe
 from nntool.engine.errors import NNToolError
-from nntool.engine.performance import MEASURES
+from nntool.engine.performance import ERROR_MEASURES, MEASURES
 from nntool.engine.samples import prepare
 from nntool.engine.simulation import forward
 from nntool.engine.surface import Landscape
 from nntool.explain import formulas
 from nntool.explain.trials import trial_rows
+from nntool.explain.verdicts import accuracy_line, score_rows
+from nntool.figures.class_charts import confusion_axes
 from nntool.figures.curves import record_axes
 from nntool.figures.error_surfaces import default_pair, landscape_figure
 from nntool.figures.fits import fit_axes, trials_axes
 from nntool.figures.model import Diagram, Figure, figure_title, single
+from nntool.figures.regions import ClassView
 from nntool.language.display import brief
 from nntool.language.values import Value, is_cell, is_numeric, shape_of
 from nntool.library.manager import ROLES
-from nntool.library.network_value import NetworkValue
+from nntool.library.network_value import Lesson, NetworkValue
 from nntool.library.signals import to_data
 from nntool.workbench.forms import summary
 from nntool.workbench.script import history_script
@@ -109,6 +113,25 @@ def _as_block(value: Value) -> Data | None:
         return None
 
 
+def _training(lesson: Lesson) -> Iterator[Part]:
+    if record := lesson.record:
+        yield _tag("h3", "Last training")
+        yield _tag("p", f"{record.algorithm}: {record.summary}. {record.message}")
+        yield single(record_axes(record))
+
+
+def _classes(name: str, value: NetworkValue, inputs: Matrix, lesson: Lesson) -> Iterator[Part]:
+    try:
+        found, view = evaluate(value.net, inputs, lesson.T), ClassView(value.net, inputs, lesson.T)
+    except NNToolError as error:
+        yield _tag("p", str(error))
+    else:
+        yield _tag("h3", "Errors") + _tag("p", accuracy_line(found)) + _table(score_rows(found))
+        yield single(confusion_axes(found))
+        yield single(view.axes(value.net, name))
+    yield from _training(lesson)
+
+
 def _results(name: str, value: NetworkValue) -> Iterator[Part]:
     """What can be said of a network on the data that it remembers."""
     net, lesson = value.net, value.lesson
@@ -119,9 +142,16 @@ def _results(name: str, value: NetworkValue) -> Iterator[Part]:
     if samples is None or lesson is None:
         yield _tag("p", "It has no data of its own, so there are no errors to show.")
         return
+    if is_classifier(net) and net.delays == (0,):
+        yield from _classes(name, value, samples.inputs, lesson)
+        return
     outputs, scape = forward(net, samples.inputs), Landscape(net, samples)
     errors = samples.targets - outputs
-    scores = [(f"{m.title} ({key})", f"{m(errors):.6g}") for key, m in MEASURES.items()]
+    scores = [
+        (f"{m.title} ({key})", f"{m(errors):.6g}")
+        for key, m in MEASURES.items()
+        if key in ERROR_MEASURES
+    ]
     if scape.optimum is not None:
         scores.append(
             (f"Best possible {net.perform_fcn}", f"{scape.at(scape.optimum[None])[0]:.6g}")
@@ -129,12 +159,7 @@ def _results(name: str, value: NetworkValue) -> Iterator[Part]:
     yield _tag("h3", "Errors") + _table([("Measure", "Value"), *scores]) + "<p></p>"
     yield _numbers("Sample", {"p": lesson.P, "t": samples.targets, "a": outputs, "e": errors})
     yield single(fit_axes(net, samples, name))
-    if record := lesson.record:
-        run = f"{record.num_epochs} {record.unit.lower()} of {record.algorithm}"
-        yield _tag("h3", "Last training") + _tag(
-            "p", f"{run} at rate {record.lr:.4g}. {record.message}"
-        )
-        yield single(record_axes(record))
+    yield from _training(lesson)
     if scape.is_quadratic and (pair := default_pair(net)):
         yield landscape_figure(scape, pair)
     if trials := value.fitting_trials():

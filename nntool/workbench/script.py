@@ -19,6 +19,9 @@ HEADING = "% Made by NNTool Lab. Run it with File > Open Script, or with: nntool
 def _network_lines(target: str, value: NetworkValue) -> Iterator[str]:
     net = value.net
     sizes = f"{literal(net.ranges)},{net.output_size},{literal(np.array([net.delays]))}"
+    if net.classes:  # no statement builds its classes alone; the history has made it before
+        yield from (f"{target}.{slot} = {literal(w.values)};" for slot, w in net.weights.items())
+        return
     yield f"{target} = newlin({sizes});"
     settings: dict[str, Value] = {
         "biasConnect": B1 in net.weights,

@@ -82,7 +82,7 @@ class Student:
 
     def choose(self, combo, start):
         combo = self.field(combo) if isinstance(combo, str) else combo
-        (index,) = (i for i in range(combo.count()) if combo.itemText(i).startswith(start))
+        index = next(i for i in range(combo.count()) if combo.itemText(i).startswith(start))
         combo.showPopup()
         combo.view().setCurrentIndex(combo.model().index(index, 0))
         self.qtbot.keyClick(combo.view(), Qt.Key.Key_Return)

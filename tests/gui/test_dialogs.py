@@ -101,14 +101,14 @@ def test_get_from_input_and_defaults(student):
 @pytest.mark.parametrize("kind", NETWORK_TYPES, ids=lambda kind: kind.function)
 def test_every_network_type_is_created_and_shown(student, kind):
     student.lab_data()
-    data = {"inputs": "x", "targets": "y"}
+    data = {"inputs": "x", "targets": "y > 2"}
     student.new_network(
         kind.label, {a.label: data[a.kind] for a in kind.arguments if a.kind in data}
     )
     student.press("View")
     for title in student.dialog.pages:
         assert not student.tab(title).grab().isNull()
-    assert student.item("network1").net.input_size == 1
+    assert student.item("network1").net.is_configured
 
 
 def test_a_long_pasted_field_is_not_cut(student):

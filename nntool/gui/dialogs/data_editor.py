@@ -24,7 +24,7 @@ from nntool.language import syntax
 from nntool.language.unparse import literal
 from nntool.language.values import Value, byte_count
 from nntool.library.manager import ROLES
-from nntool.library.signals import to_data
+from nntool.library.signals import to_labels
 from nntool.workbench import clicks
 from nntool.workbench.forms import Typed, summary
 from nntool.workbench.state import State
@@ -111,7 +111,7 @@ class DataEditor(Dialog):
             describe_preview(self.status, result)
             return
         try:
-            data = to_data(value, "Value")
+            data = to_labels(value, "Value")
         except NNToolError as error:
             self.status.say(str(error), "error")
             return

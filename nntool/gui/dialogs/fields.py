@@ -1,19 +1,19 @@
 """Form fields that take a stored item or typed text, and show what they would give."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QObject, QSignalBlocker, QTimer, Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 from shiboken6 import isValid
 
-from nntool.engine.data import columns, minmax
+from nntool.engine.data import columns, is_text, minmax
 from nntool.gui.runner import Runner
 from nntool.gui.widgets import Message, column, row, tight
 from nntool.language import syntax
 from nntool.language.statements import as_script_error
 from nntool.language.unparse import literal
 from nntool.language.values import Value
-from nntool.library.signals import to_data
+from nntool.library.signals import to_labels
 from nntool.workbench.forms import Trial, Typed, summary
 from nntool.workbench.state import State
 
@@ -76,6 +76,20 @@ class TextField(QLineEdit):
 
     def typed(self) -> Typed:
         return Typed(self.label, self.text(), shape=self.shape)
+
+
+class ChoiceField(QComboBox):
+    def __init__(self, label: str, choices: Sequence[str], tip: str = "") -> None:
+        super().__init__()
+        self.label = label
+        self.addItems(list(choices))
+        self.setToolTip(tip)
+
+    def setText(self, text: str) -> None:
+        self.setCurrentText(text)
+
+    def typed(self) -> Typed:
+        return Typed(self.label, literal(self.currentText()))
 
 
 class DataField(QWidget):
@@ -160,6 +174,8 @@ class RangesField(QWidget):
         self.source.setToolTip("Fill in the ranges of stored inputs" if names else "No inputs yet")
 
     def _take(self, name: str) -> None:
-        data = to_data(self.runner.state.manager.items[name].value, name)
-        self.edit.setText(literal(minmax(data)) if columns(data).size else "[]")
+        data = to_labels(self.runner.state.manager.items[name].value, name)
+        self.edit.setText(
+            literal(minmax(data)) if columns(data).size and not is_text(data) else "[]"
+        )
         self.source.setCurrentIndex(-1)

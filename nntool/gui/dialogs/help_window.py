@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
+from nntool.engine.resources import RESOURCES
 from nntool.gui.widgets import button, column, row
-from nntool.library.resources import RESOURCES
 
 
 class HelpWindow(QDialog):

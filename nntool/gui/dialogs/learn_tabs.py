@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QCheckBox, QProgressBar, QScrollArea, QTabWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QProgressBar, QScrollArea, QTabWidget, QWidget
 
 from nntool.engine.monitor import Progress
 from nntool.engine.network import Network
 from nntool.engine.parameters import RATE
-from nntool.engine.training.rates import column_rates, is_rate_given
+from nntool.engine.training.rates import column_rates, is_rate_given, is_widrow_hoff
 from nntool.engine.training.record import Record
+from nntool.engine.training.trainers import TRAINERS, suitable_trainers, takes_rate
 from nntool.figures.curves import progress_axes, record_axes
 from nntool.figures.model import Figure
 from nntool.gui.dialogs.fields import DataField, TextField
@@ -40,21 +41,27 @@ class ParameterForm(QWidget):
 
     def __init__(self, rate_when_empty: str) -> None:
         super().__init__()
-        self.rate_when_empty = rate_when_empty
+        self.rate_when_empty, self.has_own_rate = rate_when_empty, False
         self.fields: dict[str, TextField] = {}
         self._stored: dict[str, str] = {}
         self._rows = form({})
         self.setLayout(self._rows)
 
-    def show_parameters(self, net: Network, parameters: Parameters) -> None:
-        described = {p.name: p for p in (RATE, *parameters.parameters)}
+    def show_parameters(self, net: Network, parameters: Parameters, with_rate: bool) -> None:
+        """`with_rate` adds the rate that is kept with the weights, unless the algorithm has one."""
+        described = {p.name: p for p in (*[RATE] * with_rate, *parameters.parameters)}
         stored = {p.name: number_text(parameters.get(p.name)) for p in parameters.parameters}
-        stored[RATE.name] = number_text(float(column_rates(net)[0])) if is_rate_given(net) else ""
+        self.has_own_rate = RATE in parameters.parameters
+        if self.has_own_rate and RATE.name not in parameters.given:
+            stored[RATE.name] = ""
+        elif with_rate and not self.has_own_rate:
+            stored[RATE.name] = number_text(float(column_rates(net)[0])) * is_rate_given(net)
         if list(self.fields) != list(described):
             while self._rows.rowCount():
                 self._rows.removeRow(0)
             self.fields = {n: TextField(n, tip=p.help, number=True) for n, p in described.items()}
-            self.fields[RATE.name].setPlaceholderText(self.rate_when_empty)
+            if rate := self.fields.get(RATE.name):
+                rate.setPlaceholderText(self.rate_when_empty)
             self._stored = {}
             for name, field in self.fields.items():
                 field.setAccessibleName(name)
@@ -99,6 +106,9 @@ class LearnTab(NetworkTab):
     def settings(self, net: Network) -> Parameters:
         raise NotImplementedError
 
+    def uses_rate(self, net: Network) -> bool:
+        return is_widrow_hoff(net)
+
     def statement(self) -> Callable[[State], syntax.Assign]:
         raise NotImplementedError
 
@@ -110,7 +120,7 @@ class LearnTab(NetworkTab):
     def network_changed(self, before: NetworkValue | None) -> None:
         net, lesson = self.value.net, self.value.lesson
         settings = self.settings(net)
-        self.parameters.show_parameters(net, settings)
+        self.parameters.show_parameters(net, settings, self.uses_rate(net))
         self.pages.setEnabled(bool(settings.owner))
         self.start.setEnabled(bool(settings.owner) and not self._running)
         self.curve.placeholder = (
@@ -132,7 +142,7 @@ class LearnTab(NetworkTab):
             return
         self.curve.show_panel(record_axes(record))
         self.bar.setValue(self.bar.maximum())
-        self.bar.setFormat(f"{record.num_epochs} {record.unit.lower()}, rate {record.lr:.4g}")
+        self.bar.setFormat(record.summary)
         self.message.say(
             record.message, "error" if record.diverged else "note" if record.notes else "good"
         )
@@ -148,7 +158,10 @@ class LearnTab(NetworkTab):
     def _start(self) -> None:
         name, edited, statement = self.name, self.parameters.edited(), self.statement()
         slots, settings = list(self.value.net.weights), f"{self.verb.lower()}Param"
-        rate = edited.pop(RATE.name, None)
+        own_rate = self.parameters.has_own_rate
+        rate = None if own_rate else edited.pop(RATE.name, None)
+        if own_rate and RATE.name in edited and not edited[RATE.name].text.strip():
+            edited[RATE.name] = edited[RATE.name]._replace(text=number_text(RATE.default))
 
         def build(state: State) -> Click:
             values = {key: typed.required(state) for key, typed in edited.items()}
@@ -175,6 +188,14 @@ class TrainTab(LearnTab):
 
     def __init__(self, runner: Runner, name: str) -> None:
         super().__init__(runner, name)
+        self.function = QComboBox(minimumContentsLength=20)
+        self.function.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self.function.setAccessibleName("Training function")
+        self.function.setToolTip("The training function. Choosing another resets the parameters")
+        self.function.activated.connect(self._choose_function)
+        self.data.rows.insertRow(0, self.function)
         self.held_out = []
         for kind in "Validation", "Test":
             inputs, targets = (
@@ -188,6 +209,22 @@ class TrainTab(LearnTab):
 
     def settings(self, net: Network) -> Parameters:
         return train_parameters(net)
+
+    def uses_rate(self, net: Network) -> bool:
+        return takes_rate(net)
+
+    def network_changed(self, before: NetworkValue | None) -> None:
+        super().network_changed(before)
+        self.function.clear()
+        for name in filter(None, suitable_trainers(self.value.net)):
+            self.function.addItem(f"{name.upper()}: {TRAINERS[name].help}", name)
+        self.function.setCurrentIndex(self.function.findData(self.value.net.train_fcn))
+
+    def _choose_function(self) -> None:
+        if (name := self.function.currentData()) != self.value.net.train_fcn:
+            target = syntax.extend(clicks.network(self.name), syntax.field("trainFcn"))
+            statement = clicks.assign(target, syntax.Constant(name))
+            self.click("Training Function", lambda state: [statement], "")
 
     def statement(self) -> Callable[[State], syntax.Assign]:
         net, arguments, chosen = (

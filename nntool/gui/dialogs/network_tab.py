@@ -2,13 +2,17 @@
 
 from collections.abc import Callable
 
+import numpy as np
 from PySide6.QtWidgets import QGroupBox, QLineEdit, QWidget
 
+from nntool.engine.data import Data, columns
 from nntool.gui.dialogs.fields import DataField
 from nntool.gui.runner import Runner
 from nntool.gui.widgets import Message, form, group
 from nntool.language import syntax
+from nntool.language.values import Value
 from nntool.library.network_value import NetworkValue
+from nntool.library.signals import to_labels
 from nntool.workbench import clicks
 from nntool.workbench.plots import fitting
 from nntool.workbench.state import State
@@ -36,8 +40,12 @@ class NetworkTab(QWidget):
         self.runner.click(label, build, lambda outcome: self.message.report(outcome, success))
 
 
+def _is_the_same(item: Value, data: Data | None) -> bool:
+    return data is not None and np.array_equal(columns(to_labels(item, "item")), columns(data))
+
+
 class DataBox(QGroupBox):
-    """Inputs, targets and delay states. Where only one stored item fits, it is chosen."""
+    """Inputs, targets and delay states. The item it learnt from, or the only fit, is chosen."""
 
     def __init__(self, runner: Runner, title: str, *, suggests: bool = True) -> None:
         super().__init__(title)
@@ -55,9 +63,16 @@ class DataBox(QGroupBox):
     def follow(self, value: NetworkValue) -> None:
         net = value.net
         self.states.setEnabled(max(net.delays) > 0)
-        for field, rows in (self.inputs, net.input_size), (self.targets, net.output_size):
+        for field in self.inputs, self.targets:
             if self.suggests and not field.text() and not field.hasFocus():
-                names = fitting(self.runner.state.manager, field.role, rows)
+                names = fitting(self.runner.state.manager, field.role, net)
+                used = (
+                    (value.lesson.P, value.lesson.T)[field is self.targets]
+                    if value.lesson
+                    else None
+                )
+                items = self.runner.state.manager.items
+                names = [n for n in names if _is_the_same(items[n].value, used)][:1] or names
                 field.setText(names[0] if len(names) == 1 else "")
 
     def arguments(

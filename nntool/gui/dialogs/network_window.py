@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QDialog, QTabWidget, QWidget
 
+from nntool.gui.dialogs.classes_tab import ClassesTab
 from nntool.gui.dialogs.learn_tabs import AdaptTab, TrainTab
 from nntool.gui.dialogs.network_tab import NetworkTab
 from nntool.gui.dialogs.plot_tabs import PlotsTab, ViewTab
@@ -20,6 +21,7 @@ TABS: dict[str, type[NetworkTab]] = {
     "Initialize": InitializeTab,
     "Weights": WeightsTab,
     "Plots": PlotsTab,
+    "Classes": ClassesTab,
 }
 
 

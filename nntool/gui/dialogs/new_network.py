@@ -5,7 +5,14 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QComboBox, QLineEdit, QStackedWidget, QWidget
 
 from nntool.gui.dialogs.base import Dialog, free_name
-from nntool.gui.dialogs.fields import DataField, Preview, RangesField, TextField, describe_preview
+from nntool.gui.dialogs.fields import (
+    ChoiceField,
+    DataField,
+    Preview,
+    RangesField,
+    TextField,
+    describe_preview,
+)
 from nntool.gui.dialogs.value_window import ValueWindow
 from nntool.gui.runner import Runner
 from nntool.gui.widgets import Message, button, column, form, group, panel, tight
@@ -16,10 +23,12 @@ from nntool.workbench.network_types import NETWORK_TYPES, Argument
 from nntool.workbench.state import State
 from nntool.workbench.workbench import Click
 
-Field = DataField | RangesField | TextField
+Field = ChoiceField | DataField | RangesField | TextField
 
 
 def _field(runner: Runner, argument: Argument) -> Field:
+    if argument.choices:
+        return ChoiceField(argument.label, argument.choices, argument.help)
     if argument.kind == "ranges":
         return RangesField(runner, argument.label, argument.help)
     if argument.kind not in ("number", "value"):
@@ -33,6 +42,7 @@ class NewNetworkDialog(Dialog):
     def __init__(self, parent: QWidget, runner: Runner) -> None:
         super().__init__(parent, runner, "Create New Network")
         self.name, self.kind = QLineEdit(free_name("network", runner.state)), QComboBox()
+        self.kind.setMaxVisibleItems(len(NETWORK_TYPES))
         self.kind.addItems([kind.label for kind in NETWORK_TYPES])
         pages, self.fields = QStackedWidget(), list[list[Field]]()
         for kind in NETWORK_TYPES:

@@ -6,9 +6,11 @@ import numpy as np
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QSizePolicy, QTabWidget, QWidget
 
 from nntool.engine.data import Vector
-from nntool.figures.explore_scene import ring_around, trial_marks
+from nntool.figures.explore_scene import ring, trial_marks
 from nntool.figures.model import Figure
 from nntool.gui.dialogs.plot_tabs import PairChoice
+from nntool.gui.explore.class_choices import ClassChoices
+from nntool.gui.explore.class_gestures import ClassGestures
 from nntool.gui.explore.gestures import MapGestures, SampleGestures
 from nntool.gui.explore.learn import LearnPanel
 from nntool.gui.explore.rates import RatesPanel
@@ -77,7 +79,7 @@ class Board(QWidget):
         for box, direction in zip(self.pair.boxes, ("Across", "Up"), strict=True):
             box.setAccessibleName(direction)
             box.currentIndexChanged.connect(self._choose_pair)
-        self.as_plane.setChecked(model.view.has_plane)
+        self.as_plane.setChecked(model.view.has_plane and not model.classes)
         self.as_plane.toggled.connect(self.refresh)
         self.to_best = button("Best", self._go_to_best, "Go to the least error")
         self.revert = button("Revert", self._revert, "Back to the stored weights and samples")
@@ -92,7 +94,10 @@ class Board(QWidget):
         weights, trials = group("Weights", snug(parts)), group("Trials", snug(column(self.trials)))
         layout = tight(column(self.error, self.best, weights, trials, grow=trials), 3)
         layout.setStretch(2, 2 * isinstance(self.weights, WeightTable))
-        if model.view.has_plane:
+        self.choices = ClassChoices(self.stage, model.classes) if model.classes else None
+        if self.choices:
+            layout.insertWidget(3, self.choices)
+        elif model.view.has_plane:
             layout.insertWidget(3, self.as_plane)
         side = panel(layout)
         side.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 37))
@@ -101,16 +106,16 @@ class Board(QWidget):
     @property
     def hint(self) -> str:
         view, text = self.stage.model.view, "Drag the point on the map"
-        if view.is_curve:
-            return (
-                f"{text}, the line or a sample. Double-click to add a sample, "
-                "right-click to remove one."
-            )
+        if view.is_curve or self.choices:
+            text += f", the {'boundary' if self.choices else 'line'} or a sample."
+            return f"{text} Double-click to add a sample, right-click to remove one."
         where = "With the plane off, drag" if view.has_plane else "Drag"
         return f"{text}. {where} a target up or down, or right-click to remove its sample."
 
     def _equip_fit(self, plot: Plot) -> None:
-        if isinstance(plot, FlatPlot):
+        if isinstance(plot, FlatPlot) and self.choices:
+            ClassGestures(plot, self.stage, self.choices.new_class.currentIndex)
+        elif isinstance(plot, FlatPlot):
             SampleGestures(plot, self.stage)
 
     def _equip_surface(self, plot: Plot) -> None:
@@ -125,8 +130,11 @@ class Board(QWidget):
             fit, residuals = stage.scene.panels(
                 model.view, model.net, stage.trials, self.as_plane.isChecked()
             )
+            x, y = model.view.x, model.samples.targets[0]
+            if classes := model.classes:
+                fit, x, y = classes.axes(model.net), classes.x, classes.y
             self.fit.show_panel(
-                fit.adding(ring_around(model.view, ringed)) if ringed and not fit.is_3d else fit
+                fit.adding(ring(x[ringed], y[ringed])) if ringed and not fit.is_3d else fit
             )
             self.residuals.show_panel(residuals)
             terrain = stage.present_terrain()

@@ -87,7 +87,7 @@ class MapGestures(Gestures):
 class SampleGestures(Gestures):
     """Drag a sample or the line, double-click to add a sample, right-click to remove one."""
 
-    def _sample_at(self, position: QPointF) -> tuple[int, int] | None:
+    def sample_at(self, position: QPointF) -> tuple[int, int] | None:
         """Its column, and the row of its target."""
         model, nearest, found = self.stage.model, float(REACH), None
         for row, line in enumerate(model.view.targets if model.can_edit_samples else ()):
@@ -98,7 +98,7 @@ class SampleGestures(Gestures):
 
     def grip(self, position: QPointF) -> Drag | None:
         model, (x, y) = self.stage.model, self.plot.data_at(position)
-        sample, start = self._sample_at(position), model.net
+        sample, start = self.sample_at(position), model.net
         # In a cloud of samples there is always one within reach, so there the line comes first.
         if model.view.is_curve and (sample is None or len(model.view.x) > 200):
             outputs = forward(start, np.array([[x]]))[:, 0]
@@ -109,18 +109,23 @@ class SampleGestures(Gestures):
             return lambda across, up: model.move_sample(*sample, *self.plot.rounded(across, up))
         return None
 
+    def add(self, x: float, y: float) -> bool:
+        if can := self.stage.model.view.is_curve and self.stage.model.can_edit_samples:
+            self.stage.model.add_sample(x, y)
+        return can
+
     def click(self, event: QMouseEvent) -> bool:
         model, position = self.stage.model, event.position()
         doubled = event.type() == QEvent.Type.MouseButtonDblClick
-        if event.button() == Qt.MouseButton.RightButton and (sample := self._sample_at(position)):
+        if event.button() == Qt.MouseButton.RightButton and (sample := self.sample_at(position)):
             try:
                 model.remove_sample(sample[0])
             except NNToolError as error:
                 self.stage.said.emit(str(error), "error")
                 return True
-        elif doubled and event.button() == Qt.MouseButton.LeftButton and model.view.is_curve:
-            model.add_sample(*self.plot.rounded(*self.plot.data_at(position)))
         else:
-            return False
+            place = self.plot.rounded(*self.plot.data_at(position))
+            if not (doubled and event.button() == Qt.MouseButton.LeftButton and self.add(*place)):
+                return False
         self.stage.edit(finished=True)
         return True

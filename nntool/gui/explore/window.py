@@ -156,8 +156,11 @@ class ExploreWindow(QDialog):
                 and old
                 and _same_build(old.stored, net)
                 and old.view.is_curve == model.view.is_curve
+                and old.stored.classes == net.classes
+                and bool(old.classes) == bool(model.classes)
             ):
                 model.pair = old.pair
+                model.show_inputs(old.shown)
                 if np.array_equal(old.stored.vector(), net.vector()):
                     model.set_vector(old.vector)
                 board.stage.model = model
@@ -167,6 +170,7 @@ class ExploreWindow(QDialog):
                 self.board = board = Board(self.runner, self.name, model, source, self.message)
                 self.empty.hide()
                 self._body.addWidget(board)
+                board.show()
                 self.hint.say(board.hint)
         if board:
             board.source, board.stage.trials = source, self.value.fitting_trials()

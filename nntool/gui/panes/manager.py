@@ -5,7 +5,15 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QGridLayout, QLabel, QListWidget, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import (
+    QGridLayout,
+    QLabel,
+    QListWidget,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QWidget,
+)
 
 from nntool.gui.runner import Runner
 from nntool.gui.widgets import Message, button, column, group, heading, row, snug
@@ -29,7 +37,7 @@ _BUTTONS = {
         ["Import...", "Export...", "View", "Delete"],
     ],
     "Networks only": [
-        ["Initialize...", "Simulate...", "Train...", "Adapt..."],
+        ["Initialize...", "Simulate...", "Train...", "Adapt...", "Classes..."],
         ["Explore...", *(plot.label for plot in PLOTS)],
     ],
 }
@@ -48,7 +56,7 @@ class ManagerPane(QWidget):
 
     selection_changed = Signal()
 
-    def __init__(self, runner: Runner, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, runner: Runner, actions: Mapping[str, QAction], data_sets: QMenu) -> None:
         super().__init__()
         self.runner, self._shown = runner, Manager()
         self.selected: str | None = None
@@ -77,10 +85,15 @@ class ManagerPane(QWidget):
         for title, lines in _BUTTONS.items():
             rows = column(*(row(*(_button_for(actions[n], n) for n in line)) for line in lines))
             groups.append(group(title, snug(rows)))
+        ready_made = QPushButton("Data Sets", autoDefault=False)
+        ready_made.setMenu(data_sets)
         title_label = heading("Network/Data Manager")
         title_label.setWordWrap(False)
         layout = column(
-            row(title_label, self.details, grow=self.details), grid, row(*groups), grow=grid
+            row(title_label, self.details, ready_made, grow=self.details),
+            grid,
+            row(*groups),
+            grow=grid,
         )
         layout.setContentsMargins(8, 4, 4, 4)
         self.setLayout(layout)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QTransform
 
 from nntool.engine.data import Matrix
 from nntool.figures.model import Contour
-from nntool.gui.plots.marks import HEIGHT_COLORS
+from nntool.gui.plots.marks import HEIGHT_COLORS, PEN_STYLES
 from nntool.gui.theme import Colors, blend
 
 MOST_GRID_LINES = 200
@@ -43,6 +43,7 @@ class ContourShapes:
             fill_type="ChunkCombinedOffset",
         )
         self.levels, self.shaded = np.unique(contour.levels).tolist(), contour.shaded
+        self.color, self.style = contour.color, PEN_STYLES[contour.style]
         traced = [[part[0] for part in tracer.lines(level)] for level in self.levels]
         self.points: list[Matrix | None] = [points for points, _ in traced]
         self.lines = [_path(*each) for each in traced]
@@ -59,7 +60,10 @@ class ContourShapes:
             painter.fillPath(to_pixels.map(band), blend(shade, paper, 0.6))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for line, shade in zip(self.lines, shades, strict=False):
-            painter.strokePath(to_pixels.map(line), QPen(colors.plotted(shade.name()), 1))
+            pen = QPen(
+                colors.plotted(self.color or shade.name()), 1.6 if self.color else 1, self.style
+            )
+            painter.strokePath(to_pixels.map(line), pen)
         if self.shaded:
             self._draw_heights(painter, to_pixels, colors, box)
 

@@ -100,7 +100,7 @@ def _draw_blocks(pencil: _Pencil, net: Network) -> None:
         pencil.faint(left + 185, 154, count(layer.size, "neuron"))
         feeds = [slot for slot in net.weights if slot.layer == number and slot.source != BIAS]
         pencil.arrow(start, 62, left + 40, 62)
-        names = ", ".join(map(str, feeds))
+        names = "dist " * (layer.kind == "radial") + ", ".join(map(str, feeds))
         pencil.box(left + 90, 62, 100, 40, f"{names}\n{_size(net.weights[feeds[-1]].values)}")
         pencil.arrow(left + 140, 62, left + 197, 80)
         if bias := net.weights.get(slot := Slot(number, BIAS)):
@@ -108,7 +108,7 @@ def _draw_blocks(pencil: _Pencil, net: Network) -> None:
             pencil.arrow(left + 20, 112, left + 40, 112)
             pencil.box(left + 90, 112, 100, 40, f"{slot}\n{_size(bias.values)}")
             pencil.arrow(left + 140, 112, left + 197, 94)
-        pencil.box(left + 213, 87, 34, 34, "+", 17)
+        pencil.box(left + 213, 87, 34, 34, "×" if layer.kind == "radial" else "+", 17)
         pencil.arrow(left + 230, 87, left + 282, 87)
         pencil.graph(left + 310, 80, 56, layer.transfer_fcn)
         pencil.faint(left + 310, 124, layer.transfer_fcn)

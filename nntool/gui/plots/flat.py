@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QTransform
+from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent, QPainter, QPen, QTransform
 from PySide6.QtWidgets import QGraphicsObject
 
 from nntool.engine.data import Vector
-from nntool.figures.model import Axes, Contour, Line, Series
+from nntool.figures.model import Axes, Contour, Line, Picture, Series, Text
 from nntool.gui.plots import marks
 from nntool.gui.plots.contours import ContourShapes
 from nntool.gui.plots.layer_cache import LayerCache
@@ -25,8 +25,11 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
     """Round ticks with their full values: no common factor hides in the label."""
 
     log = False
+    names: tuple[str, ...] = ()
 
     def ticks(self, low: float, high: float, pixels: float) -> list[float]:
+        if self.names:
+            return [float(i) for i, name in enumerate(self.names, 1) if name and low <= i <= high]
         spacing = 48 if self.orientation == "left" else 80
         if not high - low > 1e-15 * max(abs(low), abs(high), 1e-280):
             return []
@@ -44,6 +47,10 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
         return [(1.0, self.ticks(low, high, pixels))]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self.names:
+            room = 90 if self.orientation == "left" else int(self.width() / len(self.names)) - 4
+            elide, mode = QFontMetrics(self.font()).elidedText, Qt.TextElideMode.ElideRight
+            return [elide(self.names[int(value) - 1], mode, room) for value in values]
         if self.log:
             return [f"{10.0**v:.5g}" if abs(v) < 300 else f"1e{v:+.0f}" for v in values]
         return [tick_text(value, *self.range) for value in values]
@@ -112,6 +119,9 @@ class FlatPlot(pg.GraphicsView):  # type: ignore[misc]
             if (ruler.labelText, ruler.log) != (html.escape(label), log):
                 ruler.log, ruler.picture, self.zoomed = log, None, False
                 ruler.setLabel(html.escape(label))
+        for ruler, names in zip(self.rulers.values(), (axes.xticks, axes.yticks), strict=True):
+            if ruler.names != names:
+                ruler.names, ruler.picture = names, None
         same_frame = axes.xlim and (axes.xlim, axes.ylim) == (before.xlim, before.ylim)
         if axes.series[:1] != before.series[:1] and not same_frame:
             self.zoomed = False  # a new plot, not a change to the old one
@@ -200,6 +210,10 @@ class FlatPlot(pg.GraphicsView):  # type: ignore[misc]
                 if each not in self._shapes:
                     self._shapes[each] = ContourShapes(each)
                 self._shapes[each].draw(painter, self.to_pixels(), self.colors, area)
+            elif isinstance(each, Picture):
+                marks.draw_picture(painter, each, self.to_pixels(), self.colors)
+            elif isinstance(each, Text):
+                marks.draw_words(painter, each, self.to_pixels(), self.colors)
             elif isinstance(each, Line):
                 marks.draw_line(painter, *self.pixels(each), each, self.colors, area)
 

@@ -8,10 +8,19 @@ from functools import lru_cache
 import numpy as np
 from pyqtgraph import arrayToQPath
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QImage,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPolygonF,
+    QTransform,
+)
 
 from nntool.engine.data import Vector
-from nntool.figures.model import Line, Series, Surface
+from nntool.figures.model import Line, Picture, Series, Surface, Text
 from nntool.gui.theme import Colors
 
 MOST_SHAPES = 400  # markers drawn one by one; more are stamped from a small picture
@@ -20,7 +29,7 @@ LONGEST_SMOOTH_LINE = 12_000  # pixels: antialiased wide pens take seconds on lo
 FAR = 20_000.0  # pixels: Qt draws unreliably beyond this
 MOST_LEGEND_ROWS = 12
 
-_STYLES = {
+PEN_STYLES = {
     "-": Qt.PenStyle.SolidLine,
     "--": Qt.PenStyle.DashLine,
     ":": Qt.PenStyle.DotLine,
@@ -144,10 +153,33 @@ def draw_line(
 ) -> None:
     """Draw `line` through the pixel positions x and y. Only what lies in `box` need show."""
     if line.style:
-        pen = QPen(colors.plotted(line.color), line.width, _STYLES[line.style])
+        pen = QPen(colors.plotted(line.color), line.width, PEN_STYLES[line.style])
         draw_polyline(painter, x, y, pen, box)
     if line.marker:
         _draw_markers(painter, x, y, line, colors, box)
+
+
+def draw_picture(
+    painter: QPainter, picture: Picture, to_pixels: QTransform, colors: Colors
+) -> None:
+    alpha = round(255 * picture.opacity) << 24
+    table = np.array(
+        [*(colors.plotted(c).rgb() & 0xFFFFFF | alpha for c in picture.colors), 0], np.uint32
+    )
+    pixels = np.ascontiguousarray(table[picture.codes[::-1]])
+    image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_ARGB32)
+    corners = (QPointF(x, y) for x, y in zip(picture.x, picture.y, strict=True))
+    painter.drawImage(to_pixels.mapRect(QRectF(*corners)), image)
+
+
+def draw_words(painter: QPainter, text: Text, to_pixels: QTransform, colors: Colors) -> None:
+    painter.setPen(QColor(colors.ink))
+    for x, y, word in zip(text.x, text.y, text.words, strict=True):
+        frame = QRectF(painter.fontMetrics().boundingRect(word)).adjusted(-3, 0, 3, 0)
+        frame.moveCenter(to_pixels.map(QPointF(x, y)))
+        if text.boxed:
+            painter.fillRect(frame, QColor(colors.paper))
+        painter.drawText(frame, Qt.AlignmentFlag.AlignCenter, word)
 
 
 def legend_entries(series: Sequence[Series]) -> list[Line | Surface]:

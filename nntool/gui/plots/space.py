@@ -19,7 +19,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from nntool.engine.data import Matrix
-from nntool.figures.model import Axes, Line, Surface
+from nntool.figures.model import Axes, Line, Surface, heights
 from nntool.gui.plots import marks
 from nntool.gui.plots.contours import thinned
 from nntool.gui.plots.layer_cache import LayerCache
@@ -83,8 +83,8 @@ class SpacePlot(QWidget):
         before, self.axes = self._surfaces, axes
         if before and before != self._surfaces:
             self._settling.start()
-        heights = [np.zeros(1) if each.z is None else each.z for each in axes.series]
-        arrays = [each.x for each in axes.series], [each.y for each in axes.series], heights
+        levels = [np.zeros(1) if (z := heights(each)) is None else z for each in axes.series]
+        arrays = [each.x for each in axes.series], [each.y for each in axes.series], levels
         limits = axes.xlim, axes.ylim, axes.zlim
         self.ranges = np.array(
             [span(a, ends, False, 0) for a, ends in zip(arrays, limits, strict=True)]

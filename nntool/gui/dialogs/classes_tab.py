@@ -1,0 +1,104 @@
+"""The Classes tab: classify samples, and see how well a network does."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox
+
+from nntool.gui.dialogs.fields import DataField
+from nntool.gui.dialogs.network_tab import NetworkTab
+from nntool.gui.runner import Runner
+from nntool.gui.widgets import Message, button, column, form, group, row
+from nntool.language import syntax
+from nntool.library.network_value import NetworkValue
+from nntool.workbench import clicks, plots
+from nntool.workbench.state import State
+from nntool.workbench.workbench import Click
+
+_PLOTS = {
+    "Regions": ("plotregions", "The samples over the decision regions. Test samples are ringed"),
+    "Boundaries": ("plotboundaries", "The boundary after each epoch, from the starting weights"),
+    "Members": ("plotmembers", "Each output's own regions"),
+    "Confusion": (
+        "plotconfusion",
+        "Counts, accuracy, precision and recall; of the test data if given",
+    ),
+    "ROC": ("plotroc", "Each class against the rest; of the test data if given"),
+    "Compare": ("plotcompare", "Side by side with"),
+}
+
+
+class ClassesTab(NetworkTab):
+    def __init__(self, runner: Runner, name: str) -> None:
+        super().__init__(runner, name)
+        self.data, self.test = (
+            [
+                DataField(runner, f"{kind}{label}", role, empty)
+                for label, role in (("Inputs", "inputs"), ("Labels", "targets"))
+            ]
+            for kind, empty in (("", "(its own data)"), ("Test ", "(none)"))
+        )
+        self.shown = {"Input across": QSpinBox(minimum=1), "Input up": QSpinBox(minimum=1, value=2)}
+        self.other, self.result = (
+            DataField(runner, "Other network", "networks"),
+            QLineEdit(f"{name}_classes"),
+        )
+        self.other.status.hide()
+        self.other.combo.setAccessibleName(self.other.label)
+        top = row(
+            group("Data", form({field.label: field for field in self.data})),
+            group(
+                "Test data, from Network > Split Data",
+                form({field.label: field for field in self.test}),
+            ),
+            group("Inputs to draw", form({**self.shown})),
+        )
+        grid = QGridLayout()
+        grid.setColumnStretch(3, 1)
+        for line, (label, (function, purpose)) in enumerate(_PLOTS.items()):
+            grid.addWidget(button(label, partial(self._plot, label, function)), line, 0)
+            grid.addWidget(Message(purpose), line, 1, 1, 1 if function == "plotcompare" else 3)
+        grid.addWidget(self.other, len(_PLOTS) - 1, 2)
+        grid.addWidget(button("Classify", self._classify), len(_PLOTS), 0)
+        grid.addWidget(Message("Store the classes as"), len(_PLOTS), 1)
+        grid.addWidget(self.result, len(_PLOTS), 2)
+        self.setLayout(column(top, grid, self.message, None))
+
+    def network_changed(self, before: NetworkValue | None) -> None:
+        for box in self.shown.values():
+            box.setMaximum(max(2, self.value.net.input_size))
+            box.setEnabled(self.value.net.input_size > 2)
+
+    def _plot(self, label: str, function: str) -> None:
+        name, other = self.name, self.other.typed()
+        data, test = ([field.typed() for field in fields] for fields in (self.data, self.test))
+        shown = syntax.Constant(np.array([[box.value() for box in self.shown.values()]], float))
+
+        def build(state: State) -> Click:
+            P, T, Pt, Tt = (each.optional(state) for each in (*data, *test))
+            if P is None and T is None:
+                P, T = [*plots.data_for(state.manager, name, plots.FIT), None, None][:2]
+            arguments = [P, T, shown]
+            if function == "plotregions":
+                arguments += [Pt, Tt]
+            elif function == "plotcompare":
+                arguments.insert(0, other.required(state))
+            elif function in ("plotconfusion", "plotroc"):
+                arguments = [P, T] if Pt is None else [Pt, Tt]
+            return [syntax.Evaluate(clicks.call(function, clicks.network(name), *arguments))]
+
+        self.click(label, build, "The plot is in the main window's Figures pane.")
+
+    def _classify(self) -> None:
+        name, result, typed = self.name, self.result.text().strip(), self.data[0].typed()
+        own = clicks.own_data(name, self.value.lesson)
+
+        def build(state: State) -> Click:
+            P = typed.optional(state) or own(state)[0] or typed.required(state)
+            return [
+                clicks.assign(
+                    clicks.item("outputs", result), clicks.call("classify", clicks.network(name), P)
+                )
+            ]
+
+        self.click("Classify", build, f"Stored {result} in Outputs.")

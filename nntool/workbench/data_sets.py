@@ -1,0 +1,38 @@
+"""The data sets that the Manager offers, and the statement that stores each."""
+
+from typing import NamedTuple
+
+from nntool.engine.datasets import CLASS_NAMES, GATES
+from nntool.language import syntax as s
+from nntool.workbench import clicks
+from nntool.workbench.state import State
+from nntool.workbench.workbench import Click
+
+
+class DataSet(NamedTuple):
+    title: str
+    name: str
+    function: str
+    arguments: tuple[str | bool, ...] = ()
+
+    def statements(self, state: State) -> Click:
+        """Classes that have names are stored as those names, so that plots can show them."""
+        names = {role: f"{self.name}_{role}" for role in ("inputs", "targets")}
+        for name in names.values():
+            state.manager.require_free(name)
+        P, T = (clicks.item(*pair) for pair in names.items())
+        call = s.call(f"{self.function}_dataset", *map(s.Constant, self.arguments))
+        return [clicks.assign_all([P, None, T] if self.name in CLASS_NAMES else [P, T], call)]
+
+
+DATA_SETS = (
+    DataSet("Iris Flowers", "iris", "iris"),
+    DataSet("Zoo Animals", "zoo", "zoo"),
+    DataSet("Ages", "ages", "ages"),
+    DataSet("Ages with Older Customers", "older", "ages", (True,)),
+    *(DataSet(f"{gate.upper()} Gate", gate, "gate", (gate,)) for gate in GATES),
+    DataSet("Two Gaussians", "gaussians", "gaussians"),
+    DataSet("Three Blobs", "blobs", "blobs"),
+    DataSet("Two Circles", "circles", "circles"),
+    DataSet("Noisy Line", "line", "line"),
+)
