@@ -19,6 +19,11 @@ from nntool.gui.main_window import MainWindow
 from nntool.gui.plots.flat import FlatPlot
 
 BUTTON = Qt.MouseButton.LeftButton
+CLASSIFIERS = {
+    "logistic": "[P,T] = gaussians_dataset(10000); net = train(newlogistic(P,T,0.1),P,T)",
+    "RBF support vectors": "[P,T] = circles_dataset(300); net = newsvm(P,T)",
+    "zoo, one-vs-one": "[P,T] = zoo_dataset; net = newovo(P,T,'svm')",
+}
 BUSY = {
     "training": "n = newlin([0 1],1,0,1e-6); n.trainFcn = 'trainr'; n.trainParam.epochs = Inf;"
     "n = train(n,1:99,1:99);",
@@ -100,6 +105,23 @@ def _gaps_while(window: MainWindow, text: str) -> float:
     return 1000 * float(np.percentile(np.diff(ticks), 95))
 
 
+def _regions(window: MainWindow, title: str, script: str) -> Row:
+    window.windows.close_all()
+    window.runner.type(f"{script}; nntool.networks.n = net;")
+    _until(lambda: not window.runner.busy)
+    board = window.windows.explore("n").board
+    assert board
+    _until(lambda: board.stage.terrain)
+    start = board.stage.model.vector
+
+    def shift(step: int) -> None:
+        board.stage.model.set_values({len(start) - 1: start[-1] + np.sin(step / 9)})
+        board.stage.edit(finished=False)
+
+    size = "{1:,} x {0}".format(*board.stage.model.samples.inputs.shape)
+    return Row(f"Redraw regions, {title}", size, _frame(shift), "33 ms", 33)
+
+
 def rows() -> Iterator[Row]:
     if "DISPLAY" not in os.environ:
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -121,6 +143,7 @@ def rows() -> Iterator[Row]:
         yield row("Drag the point on the map", ours=_drag(flat.viewport(), QPoint(60, 40)))
         if samples == 12:
             yield from _million_epochs(board)
+    yield from (_regions(window, title, script) for title, script in CLASSIFIERS.items())
     window.windows.close_all()
     frame = _drag(window.figures.view.plots[LEFT], QPoint(120, 30))
     yield Row("Rotate the error surface", "51 x 51", frame, "60 frames a second", 1000 / 60)
