@@ -143,10 +143,11 @@ def rows() -> Iterator[Row]:
         yield row("Drag the point on the map", ours=_drag(flat.viewport(), QPoint(60, 40)))
         if samples == 12:
             yield from _million_epochs(board)
-    yield from (_regions(window, title, script) for title, script in CLASSIFIERS.items())
     window.windows.close_all()
     frame = _drag(window.figures.view.plots[LEFT], QPoint(120, 30))
     yield Row("Rotate the error surface", "51 x 51", frame, "60 frames a second", 1000 / 60)
+    yield from (_regions(window, title, script) for title, script in CLASSIFIERS.items())
+    window.windows.close_all()
     for task, text in BUSY.items():
         yield Row(f"Frame gap during {task}", "", _gaps_while(window, text), "33 ms", 33)
     window.runner.shut_down()

@@ -85,6 +85,8 @@ def default_pair(net: Network) -> tuple[int, int] | None:
     first = net.weights[IW1].values
     if len(net.vector()) < 2:
         return None
+    if net.layers[0].kind == "radial":  # moving one support vector seldom changes a class
+        return len(net.vector()) - 2, len(net.vector()) - 1
     return (0, first.size) if first.shape[1] == 1 and B1 in net.weights else (0, 1)
 
 

@@ -16,7 +16,7 @@ from nntool.figures.model import GREY, INK, PALETTE, Axes, Contour, Line, Pictur
 
 MARKERS = "os^v<>phd"
 PIXELS = 240
-MOST_EVALUATIONS = 600_000  # hidden neurons times grid points, for one redraw
+MOST_EVALUATIONS = 200_000  # hidden neurons times grid points, for one redraw
 MARGIN = 1.002  # the fit's own tolerance is 0.001
 
 
@@ -37,6 +37,18 @@ def _spreading(side: int) -> Matrix:
     return np.asarray(np.maximum(0, 1 - np.abs(places[:, None] - np.arange(side))))
 
 
+def _plane_through(inputs: Matrix, shown: list[int]) -> tuple[Matrix, Matrix]:
+    """The mean input, and how far each input rises, by least squares, with each shown one.
+
+    Held at their means, the hidden inputs would put the plot in one class, far from most samples.
+    """
+    centre, tilt = inputs.mean(axis=1, keepdims=True), np.eye(len(inputs))[:, shown]
+    if hidden := [row for row in range(len(inputs)) if row not in shown]:
+        some = inputs[:, :: 1 + inputs.shape[1] // 5000] - centre
+        tilt[hidden] = np.linalg.lstsq(some[shown].T, some[hidden].T)[0].T
+    return centre, tilt
+
+
 class ClassView:
     """Labelled samples on two of their inputs; or, with one input, against their target."""
 
@@ -49,7 +61,7 @@ class ClassView:
         self.pair = shown
         self.shown = list(shown[: len(inputs)])
         self.truth, self.names = true_codes(self.classes, T), class_names(self.classes)
-        self.rest = inputs.mean(axis=1, keepdims=True)
+        self.centre, self.tilt = _plane_through(inputs, self.shown)
         self.has_curve = self.is_flat and self.classes.rule == "threshold"
         self.x, self.y = self.place(inputs, self.truth)
         self.xlim, self.ylim = padded(self.x), padded(self.y, 0.6 if self.has_curve else 0.12)
@@ -69,10 +81,10 @@ class ClassView:
         ]
 
     def full(self, *coordinates: Vector | float) -> Matrix:
-        """Points of the plot as inputs, with the inputs that are not shown at their means."""
-        points = np.repeat(self.rest, np.size(coordinates[0]), axis=1)
-        for row, values in zip(self.shown, coordinates, strict=False):
-            points[row] = np.ravel(values)
+        """Points of the plot as inputs, on the plane that fits the samples best."""
+        places = np.array([np.ravel(values) for values in coordinates[: len(self.shown)]])
+        points: Matrix = self.centre + self.tilt @ (places - self.centre[self.shown])
+        points[self.shown] = places
         return points
 
     def scores(self, net: Network, inputs: Matrix) -> Matrix:
@@ -140,7 +152,7 @@ class ClassView:
             marks += test._marks(missed, "x", INK, 13, "Mistake" * (not wrong.any()))
             title += f"; test: {int(missed.sum())} in {len(missed)}"
         if len(self.inputs) > 2:
-            title += "\nRegions with the other inputs at their means"
+            title += "\nOther inputs estimated from these two"
         return replace(
             self.frame(*self.regions(net), *extra, *self.samples, *marks),
             title=f"{name}: {title}" if name else title,

@@ -128,9 +128,10 @@ class Exploration:
                 pivot = ends[int(far.argmax())] if slot in start.weights else np.zeros(2)
                 old, new = (complex(*((np.array(point) - pivot) / spans)) for point in (grip, goal))
                 weights = start.weights[IW1].values.copy()
-                normal = complex(*(weights[output, view.shown] * spans))
+                seen = weights[output] @ view.tilt
+                normal = complex(*(seen * spans))
                 normal *= np.exp(1j * (np.angle(new) - np.angle(old)))
-                weights[output, view.shown] = np.array([normal.real, normal.imag]) / spans
+                weights[output, view.shown] += np.array([normal.real, normal.imag]) / spans - seen
                 net = start.with_values(IW1, weights)
         if slot in net.weights:
             biases = net.weights[slot].values.copy()

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from sklearn.linear_model import LinearRegression
 
 from nntool import classify
 from nntool.figures.model import WHOLE
@@ -95,6 +96,27 @@ def test_the_boundary_follows_the_mouse(student, share):
     W, b = model.net.IW[0][0], model.net.b[0].item()
     assert abs(W @ goal + b) / np.linalg.norm(W) < 0.08
     assert np.array_equal(model.net.IW[0], slope) == (share == 0.5)
+
+
+def test_regions_over_two_of_four_inputs_lie_under_their_samples(student):
+    student.enter("[P,T] = iris_dataset; net = newovo(P,T,'logistic');")
+    model = explore(student, "net", data=False).stage.model
+    view = model.classes
+    points, shown = view.full(view.x, view.y), view.inputs[:2].T
+    estimates = LinearRegression().fit(shown, view.inputs.T).predict(shown)
+    np.testing.assert_allclose(points, estimates.T, atol=1e-9)
+    assert np.median(classify(model.net, points).reshape(3, 50), axis=1).tolist() == [1, 2, 3]
+
+
+def test_a_boundary_turns_about_its_far_end_when_inputs_are_hidden(student):
+    student.enter("[P,T] = iris_dataset; net = train(newlogistic(P,T(1,:),0.1),P,T(1,:));")
+    model = explore(student, "net", data=False).stage.model
+    near, far = model.classes.crossings(model.net, 0)
+    grip = near + 0.1 * (far - near)
+    goal = grip + np.array([0.2, -0.2])
+    model.pull_boundary(model.net, 0, tuple(grip), tuple(goal))
+    scores = model.classes.scores(model.net, model.classes.full(*np.array([far, goal]).T))
+    np.testing.assert_allclose(scores, 0, atol=1e-9)
 
 
 def test_labelled_samples_are_edited_and_the_perceptron_is_stepped(student, qtbot):

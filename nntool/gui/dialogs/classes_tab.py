@@ -60,7 +60,7 @@ class ClassesTab(NetworkTab):
             grid.addWidget(Message(purpose), line, 1, 1, 1 if function == "plotcompare" else 3)
         grid.addWidget(self.other, len(_PLOTS) - 1, 2)
         grid.addWidget(button("Classify", self._classify), len(_PLOTS), 0)
-        grid.addWidget(Message("Store the classes as"), len(_PLOTS), 1)
+        grid.addWidget(Message("Store classes as"), len(_PLOTS), 1)
         grid.addWidget(self.result, len(_PLOTS), 2)
         self.setLayout(column(top, grid, self.message, None))
 
