@@ -22,12 +22,12 @@ def label_text(label: Label) -> str:
     return label if isinstance(label, str) else f"{label:.10g}"
 
 
-def label_rows(T: object) -> NDArray[Any]:
+def label_rows(T: object, name: str = "T") -> NDArray[Any]:
     """Labels as a 2-D array of text or of finite numbers, one sample per column."""
     if not isinstance(T, TimeSeries) and is_text(text := np.asarray(T)):
         return np.atleast_2d(text).astype(str, copy=False)
-    data = as_data(T, "T")  # type: ignore[arg-type]
-    require_finite(data, "T")
+    data = as_data(T, name)  # type: ignore[arg-type]
+    require_finite(data, name)
     return columns(data)
 
 

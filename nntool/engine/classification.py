@@ -152,6 +152,24 @@ def evaluate(net: Network, P: DataLike, T: object) -> Evaluation:
     return Evaluation(classes, true_codes(classes, T), classes.decide(scores), scores)
 
 
+def evaluate_outputs(T: object, Y: object) -> Evaluation:
+    """With no network at hand: Y holds labels like T, or outputs for targets of 0 and 1."""
+    classes, wanted, given = find_classes(T), label_rows(T), label_rows(Y, "Y")
+    if wanted.shape[1] == given.shape[1]:
+        if is_flags(wanted) and given.shape == wanted.shape and not is_text(given):
+            scores = given - 0.5
+            if classes.rule == "threshold" and len(scores) == 2:
+                classes = replace(classes, rule="rest")
+            return Evaluation(classes, true_codes(classes, T), classes.decide(scores), scores)
+        if len(given) == 1 and classes.rule != "each" and set(given[0]) <= set(classes.labels):
+            codes, classes = classes.codes(given), replace(classes, rule="rest")
+            return Evaluation(classes, classes.codes(T), codes, classes.targets(given))
+    raise NNToolError(
+        "Y needs one of T's labels for each sample, as from classify(net,P), or one output for "
+        "each target of 0 or 1. Or give the network, its inputs and the labels."
+    )
+
+
 def split_indices(T: object, share: float = 0.3, seed: int = 0) -> tuple[Codes, Codes]:
     """The training and the test samples' places. Each class gives `share` of its samples to the
     test, as nearly as whole samples allow, and keeps at least one for training."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from nntool.engine.classes import label_rows
+from nntool.engine.classification import Evaluation, evaluate_outputs
 from nntool.engine.data import Matrix, columns, require_finite
 from nntool.engine.errors import ArgumentError
 from nntool.engine.initialisation import revert
@@ -18,10 +19,11 @@ from nntool.language.errors import ScriptError
 from nntool.language.values import EMPTY, Value, is_empty, to_numbers, to_whole
 from nntool.library.classifiers import AGES, IRIS, evaluation_of, print_scores, with_own_classes
 from nntool.library.network_plots import lesson_of
-from nntool.library.network_value import to_network
+from nntool.library.network_value import NetworkValue, to_network
 from nntool.library.plot_settings import axis
 from nntool.library.plotting import draw
 from nntool.library.registry import Context, Topic
+from nntool.library.signals import to_labels
 
 command = Topic("Plots of classifying networks", effects=True)
 _GATE = "[P,T] = gate_dataset('and');"
@@ -109,18 +111,28 @@ def plotboundaries(
     )
 
 
+def _judged(ctx: Context, net: Value, P: Value, T: Value) -> tuple[Evaluation, str]:
+    """From a network, or from the toolbox's two arguments: targets and outputs."""
+    if isinstance(net, NetworkValue) or P is None or T is not None:
+        return evaluation_of(net, P, T), _name(ctx)
+    return evaluate_outputs(to_labels(net, "T"), to_labels(P, "Y")), ctx.names[1] or "outputs"
+
+
 @command("plotconfusion(net,P,labels)", f"{IRIS} plotconfusion(newovr(P,T,'adaline'))")
 def plotconfusion(ctx: Context, net: Value, P: Value = None, T: Value = None) -> None:
-    """The confusion matrix. It also prints the accuracy, precision and recall."""
-    found = evaluation_of(net, P, T)
-    ctx.session.show(f"Confusion: {_name(ctx)}", single(class_charts.confusion_axes(found)))
+    """The confusion matrix. It also prints the accuracy, precision and recall.
+    plotconfusion(T,Y) judges outputs or classes Y against the targets T."""
+    found, name = _judged(ctx, net, P, T)
+    ctx.session.show(f"Confusion: {name}", single(class_charts.confusion_axes(found)))
     print_scores(ctx, found)
 
 
 @command("plotroc(net,P,labels)", f"{IRIS} plotroc(newovr(P,T,'adaline'))")
 def plotroc(ctx: Context, net: Value, P: Value = None, T: Value = None) -> None:
-    """Each class's ROC curve against the rest, with the area under it."""
-    ctx.session.show(f"ROC: {_name(ctx)}", single(class_charts.roc_axes(evaluation_of(net, P, T))))
+    """Each class's ROC curve against the rest, with the area under it.
+    plotroc(T,Y) judges outputs Y against the targets T."""
+    found, name = _judged(ctx, net, P, T)
+    ctx.session.show(f"ROC: {name}", single(class_charts.roc_axes(found)))
 
 
 @command("plotpv(P,T,limits)", f"{_GATE} plotpv(P,T)")

@@ -1,6 +1,9 @@
 import numpy as np
 import pytest
+from sklearn import metrics
 
+from nntool.engine.classification import evaluate_outputs
+from nntool.engine.errors import NNToolError
 from nntool.figures.model import Contour, Line, Picture, Text
 from nntool.library.containers import same
 from tests.support import Bench
@@ -107,3 +110,26 @@ def test_votes_behind_one_sample_and_the_printed_scores(bench):
         "plotconfusion(newovr(P,names,'adaline'))"
     )
     assert sum(map(int, series(bench, "Confusion")[0][-1].words)) == 150
+
+
+@pytest.mark.parametrize("size", [1, 2, 4])
+def test_outputs_are_judged_like_scikit_learn(size):
+    random = np.random.default_rng(size)
+    truth, Y = random.integers(max(size, 2), size=60), random.random((size, 60))
+    found = evaluate_outputs(np.eye(max(size, 2))[-size:, truth], Y)
+    said = Y.argmax(axis=0) if size > 1 else Y[0] >= 0.5
+    assert np.array_equal(found.confusion, metrics.confusion_matrix(truth, said))
+    assert found.roc(1)[2] == pytest.approx(metrics.roc_auc_score(truth == 1, Y[min(1, size - 1)]))
+
+
+@pytest.mark.parametrize("Y", [[0.1, 0.9, 0.8], [1, 2], ["a", "b", "a"], np.eye(3)])
+def test_outputs_that_name_no_class_are_refused(Y):
+    with pytest.raises(NNToolError, match="one of T's labels"):
+        evaluate_outputs([1, 2, 2], Y)
+
+
+@pytest.mark.parametrize("given", ["T,sim(a,P)", "T,classify(a,P)", "names,classify(b,P)"])
+def test_the_toolbox_forms_of_confusion_and_roc(bench, given):
+    bench.ok(f"{IRIS} a = newovr(P,T,'adaline'); b = newovr(P,names,'adaline');")
+    assert "127 of 150" in bench.ok(f"plotconfusion({given}); plotroc({given});")
+    assert sum("area" in line.label for line in series(bench, "ROC")[0]) == 3
