@@ -17,7 +17,6 @@ from nntool.figures.model import (
     GREY,
     INK,
     ORANGE,
-    PALETTE,
     Axes,
     Figure,
     Line,
@@ -25,6 +24,7 @@ from nntool.figures.model import (
     Series,
     Text,
     Tile,
+    nth_color,
 )
 from nntool.figures.regions import ClassView
 
@@ -83,9 +83,9 @@ def roc_axes(found: Evaluation) -> Axes:
         false, true, area = found.roc(place)
         label = f"{label_text(labels[place])}: area {area:.3f}"
         style = ("-", "--", "-.")[i % 3]
-        lines += [
-            Line(false, true, None, PALETTE[i % len(PALETTE)], style, width=2, label=label)
-        ] * (not math.isnan(area))
+        lines += [Line(false, true, None, nth_color(i), style, width=2, label=label)] * (
+            not math.isnan(area)
+        )
     chance = Line(np.array([0.0, 1]), np.array([0.0, 1]), color=GREY, style=":")
     return Axes(
         (chance, *lines), "ROC", "False positive rate", "True positive rate", grid=True, legend=True

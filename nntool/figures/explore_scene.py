@@ -12,16 +12,23 @@ from nntool.engine.simulation import forward
 from nntool.engine.surface import Landscape
 from nntool.figures import error_surfaces as surfaces
 from nntool.figures.fits import FitView
-from nntool.figures.model import BLUE, GREY, INK, ORANGE, PALETTE, Axes, Line, Series, points
+from nntool.figures.model import (
+    BLUE,
+    GREY,
+    INK,
+    ORANGE,
+    PALETTE,
+    Axes,
+    Line,
+    Series,
+    nth_color,
+    padded,
+    points,
+)
 
 MOST_STEMS = 300
 FARTHEST = 8
 """In heights of the targets' range: lines further out are cut off, so the samples stay readable."""
-
-
-def _padded(low: float, high: float) -> tuple[float, float]:
-    extra = 0.08 * (high - low) or max(1.0, 0.1 * abs(low))
-    return low - extra, high + extra
 
 
 def _stems(x: Vector, bottom: Vector, top: Vector, color: str) -> list[Series]:
@@ -29,10 +36,6 @@ def _stems(x: Vector, bottom: Vector, top: Vector, color: str) -> list[Series]:
         return []
     heights = np.column_stack([bottom, top, x * np.nan]).ravel()
     return [Line(np.repeat(x, 3), heights, color=color, width=1)]
-
-
-def trial_color(index: int) -> str:
-    return PALETTE[index % len(PALETTE)]
 
 
 class SampleScene:
@@ -44,8 +47,8 @@ class SampleScene:
         reach = FARTHEST * ((high - low) or max(1.0, abs(low))) + max(abs(low), abs(high))
         outputs = [forward(net, view.samples.inputs) for net in nets]
         ends = np.nan_to_num([(each.min(), each.max()) for each in outputs]).clip(-reach, reach)
-        self.xlim = _padded(float(view.x.min()), float(view.x.max()))
-        self.ylim = _padded(min(low, ends.min()), max(high, ends.max()))
+        self.xlim = padded(view.x, 0.08)
+        self.ylim = padded(np.append(ends, [low, high]), 0.08)
 
     def panels(
         self, view: FitView, net: Network, trials: Mapping[str, Vector], as_plane: bool
@@ -58,7 +61,7 @@ class SampleScene:
             kept = [
                 replace(
                     view.outputs(net.with_vector(vector))[0],
-                    color=trial_color(i),
+                    color=nth_color(i),
                     width=1.3,
                     style="--",
                 )
@@ -136,7 +139,7 @@ def trial_marks(
     marks = []
     for i, vector in enumerate(trials.values()):
         x, y, z = points(*vector[list(pair)], scape.at(vector[None])[0])
-        marks.append(Line(x, y, z, INK, "", "d", fill=trial_color(i)))
+        marks.append(Line(x, y, z, INK, "", "d", fill=nth_color(i)))
     return marks
 
 

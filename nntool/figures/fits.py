@@ -11,7 +11,7 @@ from nntool.engine.performance import mse
 from nntool.engine.samples import Samples
 from nntool.engine.simulation import forward
 from nntool.engine.surface import Landscape
-from nntool.figures.model import BLUE, INK, ORANGE, PALETTE, Axes, Line, Surface
+from nntool.figures.model import BLUE, INK, ORANGE, PALETTE, Axes, Line, Surface, nth_color
 
 
 def _suffix(row: int, rows: int) -> str:
@@ -104,7 +104,7 @@ def outputs_axes(inputs: Data, targets: Matrix, outputs: Mapping[str, Matrix]) -
         Line(
             x[order],
             values[0, order],
-            color=PALETTE[i % len(PALETTE)],
+            color=nth_color(i),
             style=("-", "--", ":")[i // len(PALETTE) % 3],
             width=2,
             label=f"{name}: mse {mse(targets - values):.6g}",

@@ -193,3 +193,14 @@ def single(panel: Panel) -> Figure:
 def points(*coordinates: float) -> list[Vector]:
     """One point's coordinates as the arrays of a Line."""
     return [np.array([value]) for value in coordinates]
+
+
+def nth_color(index: int) -> str:
+    return PALETTE[index % len(PALETTE)]
+
+
+def padded(values: Vector, share: float = 0.12) -> tuple[float, float]:
+    """An axis's range for these values, with a share of their spread added at each end."""
+    low, high = float(values.min()), float(values.max())
+    extra = share * (high - low) or max(1.0, 0.1 * abs(low))
+    return low - extra, high + extra

@@ -8,11 +8,7 @@ from nntool.engine.training.rate_study import RateStudy
 from nntool.engine.training.rates import limit_text
 from nntool.figures import error_surfaces
 from nntool.figures.curves import outline
-from nntool.figures.model import INK, PALETTE, Axes, Figure, Line, Tile, points
-
-
-def color_of(index: int) -> str:
-    return PALETTE[index % len(PALETTE)]
+from nntool.figures.model import INK, Axes, Figure, Line, Tile, nth_color, points
 
 
 def _error_range(study: RateStudy) -> tuple[float, float]:
@@ -25,7 +21,7 @@ def _error_range(study: RateStudy) -> tuple[float, float]:
 
 def curves_axes(study: RateStudy) -> Axes:
     lines = [
-        Line(*outline(run.playback.record.perf), color=color_of(i), width=2, label=f"{run.lr:g}")
+        Line(*outline(run.playback.record.perf), color=nth_color(i), width=2, label=f"{run.lr:g}")
         for i, run in enumerate(study.runs)
     ]
     ends = np.array([0, max(line.x[-1] for line in lines)])
@@ -42,7 +38,7 @@ def limit_axes(study: RateStudy) -> Axes:
     for i, run in enumerate(study.runs):
         x, y = points(run.lr, min(max(run.final, low), 0.8 * high))
         series.append(
-            Line(x, y, None, color_of(i), "", "^" if run.diverged else "o", fill=color_of(i))
+            Line(x, y, None, nth_color(i), "", "^" if run.diverged else "o", fill=nth_color(i))
         )
     if study.limit is not None:
         label = f"Limit {limit_text(study.limit)}"
@@ -66,7 +62,7 @@ def path_lines(study: RateStudy, pair: tuple[int, int]) -> list[Line]:
     """Fast rates first, since their zigzags would cover the slow ones."""
     ordered = sorted(enumerate(study.runs), key=lambda each: -each[1].lr)
     return [
-        error_surfaces.path_line(run.playback, len(run.playback) - 1, pair, color_of(i))
+        error_surfaces.path_line(run.playback, len(run.playback) - 1, pair, nth_color(i))
         for i, run in ordered
     ]
 

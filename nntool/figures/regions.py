@@ -12,7 +12,17 @@ from nntool.engine.errors import ArgumentError, count
 from nntool.engine.network import Network
 from nntool.engine.simulation import forward
 from nntool.engine.transfer import transfer
-from nntool.figures.model import GREY, INK, PALETTE, Axes, Contour, Line, Picture, Series
+from nntool.figures.model import (
+    GREY,
+    INK,
+    Axes,
+    Contour,
+    Line,
+    Picture,
+    Series,
+    nth_color,
+    padded,
+)
 
 MARKERS = "os^v<>phd"
 PIXELS = 240
@@ -22,13 +32,7 @@ MARGIN = 1.002  # the fit's own tolerance is 0.001
 
 def class_style(code: int) -> tuple[str, str]:
     """Seven colours and nine markers, so that 63 classes all differ."""
-    return PALETTE[code % len(PALETTE)], MARKERS[code % len(MARKERS)]
-
-
-def padded(values: Vector, share: float = 0.12) -> tuple[float, float]:
-    low, high = float(values.min()), float(values.max())
-    extra = share * (high - low) or max(1.0, 0.1 * abs(low))
-    return low - extra, high + extra
+    return nth_color(code), MARKERS[code % len(MARKERS)]
 
 
 def _spreading(side: int) -> Matrix:

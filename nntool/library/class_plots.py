@@ -13,8 +13,8 @@ from nntool.engine.network import Network
 from nntool.engine.samples import check_inputs, check_pair
 from nntool.engine.training.playback import learning_path
 from nntool.figures import class_charts
-from nntool.figures.model import INK, Line, Surface, single
-from nntool.figures.regions import ClassView, class_style, padded
+from nntool.figures.model import INK, Line, Surface, padded, single
+from nntool.figures.regions import ClassView, class_style
 from nntool.language.errors import ScriptError
 from nntool.language.values import EMPTY, Value, is_empty, to_numbers, to_whole
 from nntool.library.classifiers import AGES, IRIS, evaluation_of, print_scores, with_own_classes

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from nntool.engine.data import Matrix, Vector
-from nntool.figures.model import PALETTE, Axes, Contour, Line, Series, Surface
+from nntool.figures.model import Axes, Contour, Line, Series, Surface, nth_color
 from nntool.language.errors import ScriptError
 from nntool.language.values import Value, size_of, to_numbers, to_text
 from nntool.library.line_styles import OPTIONS, line_spec
@@ -26,7 +26,7 @@ def _colored(earlier: Sequence[Series], new: Sequence[Series]) -> list[Series]:
     result = list(new)
     for i, each in enumerate(new):
         if isinstance(each, Line) and each.automatic_color:
-            result[i] = replace(each, color=PALETTE[used[bool(each.style)] % len(PALETTE)])
+            result[i] = replace(each, color=nth_color(used[bool(each.style)]))
             used[bool(each.style)] += 1
     return result
 

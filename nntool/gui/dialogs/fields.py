@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QObject, QSignalBlocker, QTimer, Signal
+from PySide6.QtCore import QObject, QSignalBlocker, QTimer
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
-from shiboken6 import isValid
 
 from nntool.engine.data import columns, is_text, minmax
+from nntool.gui.probe import Probe
 from nntool.gui.runner import Runner
 from nntool.gui.widgets import Message, column, row, tight
 from nntool.language import syntax
@@ -14,51 +14,31 @@ from nntool.language.statements import as_script_error
 from nntool.language.unparse import literal
 from nntool.language.values import Value
 from nntool.library.signals import to_labels
-from nntool.workbench.forms import Trial, Typed, summary
+from nntool.workbench.forms import Typed, summary
 from nntool.workbench.state import State
 
 PAUSE_MILLISECONDS = 120
-PATIENCE_MILLISECONDS = 5000
 LONGEST_TEXT = 2**30  # Qt's default cuts a pasted block short in silence
 
 
-class Preview(QObject):
-    """Evaluates a form's text beside the window, and reports only the latest answer."""
-
-    ready = Signal(object)
-    """[value] or the exception."""
+class Preview(Probe):
+    """Evaluates a form's text once typing pauses. Its answer is [value] or the exception."""
 
     def __init__(self, parent: QObject, runner: Runner) -> None:
-        super().__init__(parent)
-        self.runner = runner
-        self._trial: Trial | None = None
+        super().__init__(parent, runner)
         self._build: Callable[[State], syntax.Expression] | None = None
         self._timer = QTimer(self, singleShot=True, interval=PAUSE_MILLISECONDS)
         self._timer.timeout.connect(self._start)
-        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MILLISECONDS)
-        self._patience.timeout.connect(self._interrupt)
-
-    def _interrupt(self) -> None:
-        if self._trial:
-            self._trial.stop_requested = True
 
     def request(self, build: Callable[[State], syntax.Expression] | None) -> None:
         """None only withdraws the last request."""
-        self._interrupt()
-        self._trial, self._build = None, build
+        self.withdraw()
+        self._build = build
         self._timer.start()
 
     def _start(self) -> None:
-        if (build := self._build) is None:
-            return
-        self._trial = trial = Trial(self.runner.state, self.runner.session.folder)
-
-        def done(result: object) -> None:
-            if trial is self._trial and isValid(self):
-                self.ready.emit(result)
-
-        self._patience.start()
-        self.runner.previews.submit(lambda: [trial.value_of(build(trial.state))], done)
+        if (build := self._build) is not None:
+            self.ask(lambda trial: [trial.value_of(build(trial.state))])
 
 
 def describe_preview(message: Message, result: list[Value] | Exception) -> None:

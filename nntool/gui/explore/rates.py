@@ -12,7 +12,7 @@ from nntool.engine.errors import NNToolError
 from nntool.engine.training.rate_study import RateStudy, compare_rates
 from nntool.explain.rates import HEADINGS, rate_rows, rate_summary
 from nntool.figures import rate_studies
-from nntool.figures.model import Figure, single
+from nntool.figures.model import Figure, nth_color, single
 from nntool.gui.dialogs.fields import TextField
 from nntool.gui.explore.learn import epochs_field, optional_number
 from nntool.gui.explore.stage import Stage
@@ -84,7 +84,7 @@ class RatesPanel(QWidget):
         self.study, rows = study, rate_rows(study) if study else []
         self.compare.setText("Compare")
         self.plot.setEnabled(study is not None)
-        colors = ["" if index is None else rate_studies.color_of(index) for index, _ in rows]
+        colors = ["" if index is None else nth_color(index) for index, _ in rows]
         self.table.cells.swatch = colors.__getitem__
         self.table.show_rows(len(rows), lambda line, place: rows[line][1][place])
         self.table.fit_width()

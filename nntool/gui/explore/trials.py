@@ -6,7 +6,7 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from nntool.explain.trials import trial_rows
-from nntool.figures.explore_scene import trial_color
+from nntool.figures.model import nth_color
 from nntool.gui.explore.stage import Stage
 from nntool.gui.tables import ListTable
 from nntool.gui.widgets import button, column, row, tight
@@ -30,7 +30,7 @@ class TrialsPanel(QWidget):
         self.name.setAccessibleName("Trial name")
         self.name.returnPressed.connect(self._keep)
         self.table = ListTable("Trials", trial_rows(stage.model.scape, {})[0])
-        self.table.cells.swatch = trial_color
+        self.table.cells.swatch = nth_color
         self.table.setToolTip("Double-click a trial to go back to its weights")
         self.table.activated.connect(self._recall)
         self.plot = button(

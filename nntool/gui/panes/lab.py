@@ -2,17 +2,16 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QWidget
 
 from nntool.engine.errors import NNToolError
 from nntool.files.disk import read_text, write_text
 from nntool.files.lab_file import Lab
 from nntool.gui import theme, widgets
-from nntool.gui.dialogs.fields import PATIENCE_MILLISECONDS
+from nntool.gui.probe import Probe
 from nntool.gui.runner import Runner
 from nntool.workbench import labs
-from nntool.workbench.forms import Trial
 
 LAB_FILES = "Guided labs (*.toml)"
 
@@ -23,7 +22,6 @@ class LabPane(QWidget):
         self.runner = runner
         self.lab: Lab | None = None
         self.ticked: list[bool] = []
-        self._trial: Trial | None = None
         self.steps, self.text = QListWidget(), QPlainTextEdit(readOnly=True)
         self.steps.setAccessibleName("Steps")
         self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -34,8 +32,8 @@ class LabPane(QWidget):
             "Do it for me", self._do_it, "Also does the open steps before it"
         )
         self.steps.currentRowChanged.connect(self._show_step)
-        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MILLISECONDS)
-        self._patience.timeout.connect(self._interrupt)
+        self._probe = Probe(self, runner)
+        self._probe.ready.connect(self._checked)
         body = widgets.row(self.steps, self.text)
         footer = widgets.row(self.message, self.do_it, grow=self.message)
         self.setLayout(widgets.snug(widgets.column(body, footer, grow=body)))
@@ -64,22 +62,13 @@ class LabPane(QWidget):
                     f"Saved {path.name}. Edit it, then use Labs > Open Lab File.", "good"
                 )
 
-    def _interrupt(self) -> None:
-        if self._trial:
-            self._trial.stop_requested = True
-
     def _check(self) -> None:
-        if self.lab is None:
-            return
-        self._interrupt()
-        self._trial = trial = Trial(self.runner.state, self.runner.session.folder)
+        if self.lab:
+            self._probe.ask(partial(labs.ticks, self.lab))
 
-        def done(result: list[bool] | Exception) -> None:
-            if trial is self._trial and isinstance(result, list):
-                self._show_ticks(result)
-
-        self._patience.start()
-        self.runner.previews.submit(partial(labs.ticks, self.lab, trial), done)
+    def _checked(self, result: list[bool] | Exception) -> None:
+        if isinstance(result, list):
+            self._show_ticks(result)
 
     def _show_ticks(self, ticked: list[bool]) -> None:
         row, before, self.ticked = self.steps.currentRow(), self.ticked, ticked
