@@ -91,7 +91,7 @@ class Classes:
             if not is_flags(rows := label_rows(T)):
                 raise ArgumentError("$T must hold only 0 and 1, with one row per label.")
             return np.where(rows == 1, self.high, self.low)
-        table = np.full((len(self.contests), len(self.labels)), (self.low + self.high) / 2)
+        table = np.full((len(self.contests), len(self.labels)), self.midpoint)
         for row, (no, yes) in zip(table, self.contests, strict=True):
             row[slice(None) if no is None else no], row[yes] = self.low, self.high
         return table[:, self.codes(T)]
@@ -115,6 +115,19 @@ class Classes:
         if self.rule in ("threshold", "each"):
             return np.asarray(2 ** np.arange(min(len(scores), 62))[::-1] @ (scores[:62] >= 0))
         return np.asarray(self.tally(scores).argmax(axis=0))
+
+    def includes(self, codes: Codes, label: int) -> NDArray[np.bool_]:
+        """Which of these samples have the label at this place."""
+        if self.rule == "each":
+            return np.asarray((codes >> (len(self.labels) - 1 - label)) % 2 == 1)
+        return np.asarray(codes == label)
+
+    @property
+    def midpoint(self) -> float:
+        return (self.low + self.high) / 2
+
+    def share_wrong(self, scores: Matrix, targets: Matrix) -> float:
+        return float(np.mean(self.decide(scores) != self.decide(targets - self.midpoint)))
 
 
 def _literal(text: str) -> str:

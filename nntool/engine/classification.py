@@ -132,9 +132,8 @@ class Evaluation:
 
     def roc(self, label: int) -> tuple[Vector, Vector, float]:
         """False and true positive rates for one label against the rest, and the area below."""
-        strength, positive = self.classes.tally(self.scores)[label], self.truth == label
-        if self.classes.rule == "each":
-            positive = (self.truth >> (len(self.scores) - 1 - label)) % 2 == 1
+        strength = self.classes.tally(self.scores)[label]
+        positive = self.classes.includes(self.truth, label)
         order = np.argsort(-strength, kind="stable")
         ends = np.r_[np.flatnonzero(np.diff(strength[order])), len(order) - 1]
         hits = np.r_[0, np.cumsum(positive[order])[ends]]

@@ -60,15 +60,14 @@ def _svm(kernel: str, P: Matrix, T: Matrix, settings: Settings) -> tuple[Network
     )
     with warnings.catch_warnings(action="ignore"):
         model.fit(P.T, T[0])
-    bias = model.intercept_[None]
-    net = _assembled(
-        minmax(P), [Layer(1)], {IW1: model.dual_coef_ @ model.support_vectors_, B1: bias}
-    )
+    bias, centres = model.intercept_[None], model.support_vectors_
     if kernel == "rbf":
-        centres = model.support_vectors_
+        layers = [Layer(len(centres), "radbas", "radial"), Layer(1)]
         widths = np.full((len(centres), 1), math.sqrt(gamma))
         values = {IW1: centres, B1: widths, Slot(2, 1): model.dual_coef_, Slot(2, BIAS): bias}
-        net = _assembled(minmax(P), [Layer(len(centres), "radbas", "radial"), Layer(1)], values)
+    else:
+        layers, values = [Layer(1)], {IW1: model.dual_coef_ @ centres, B1: bias}
+    net = _assembled(minmax(P), layers, values)
     return replace(net, classes=Classes((0.0, 1.0), "threshold", -1.0, 1.0)), model.fit_status_ == 0
 
 

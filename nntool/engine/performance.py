@@ -91,7 +91,5 @@ def perform(net: Network, T: DataLike, Y: DataLike) -> float:
         T = classes.targets(T)
         if net.perform_fcn == "mistakes":
             differences(T, Y)
-            middle = (classes.low + classes.high) / 2
-            truth, said = (classes.decide(columns(as_data(each, "Y")) - middle) for each in (T, Y))
-            return float(np.mean(truth != said))
+            return classes.share_wrong(columns(as_data(Y, "Y")) - classes.midpoint, T)
     return measure(net.perform_fcn)(differences(T, Y))

@@ -60,8 +60,7 @@ def performance_of(net: Network, samples: Samples) -> float:
     if (net.perform_fcn, function) == ("crossentropy", "logsig"):
         return float(cross_entropies(n, targets).mean())
     if net.perform_fcn == "mistakes" and (classes := net.classes):
-        truth = classes.decide(targets - (classes.low + classes.high) / 2)
-        return float(np.mean(classes.decide(n - classes.threshold) != truth))
+        return classes.share_wrong(n - classes.threshold, targets)
     return measure(net.perform_fcn)(targets - transfer(function)(n))
 
 

@@ -103,9 +103,7 @@ def members_figure(net: Network, view: ClassView) -> Figure:
     for k, (name, (no, yes)) in enumerate(
         zip(classes.contest_names(), classes.contests, strict=True)
     ):
-        wanted = view.truth == yes
-        if classes.rule == "each":
-            wanted = (view.truth >> (net.output_size - 1 - k)) % 2 == 1
+        wanted = classes.includes(view.truth, yes)
         used = wanted | (view.truth == no) | (no is None)
         alone = replace(
             member(net, k), classes=replace(classes, labels=(0.0, 1.0), rule="threshold")

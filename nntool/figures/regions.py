@@ -121,11 +121,7 @@ class ClassView:
         x = np.linspace(*self.xlim, 400)
         function = transfer(net.layers[-1].transfer_fcn)
         level = function(np.array([[self.classes.threshold]])).item()
-        level = (
-            level
-            if self.classes.low < level < self.classes.high
-            else (self.classes.low + self.classes.high) / 2
-        )
+        level = level if self.classes.low < level < self.classes.high else self.classes.midpoint
         return [
             Line(x, forward(net, x[None])[0], color=INK, width=2, label="Output"),
             Line(np.array(self.xlim), np.full(2, level), color=GREY, style=":", label="Threshold"),

@@ -6,7 +6,7 @@ import numpy as np
 
 from nntool.engine.data import Data
 from nntool.engine.network import Network
-from nntool.engine.parameters import SHOW, SHOW_COMMAND_LINE, SHOW_WINDOW
+from nntool.engine.parameters import EPOCHS, SHOW, SHOW_COMMAND_LINE, SHOW_WINDOW
 from nntool.engine.simulation import simulate
 from nntool.engine.training import adaptation, loop
 from nntool.engine.training.record import Record, Stop
@@ -81,7 +81,7 @@ def _report(ctx: Context, net: Network, record: Record) -> None:
     epochs = [last]
     if (asked or SHOW.name in given) and 0 < show < math.inf:
         epochs = [*range(0, last, max(int(show), last // MAX_PRINTED_LINES)), last]
-    limit, measure = given.get("epochs", 1000), record.measure.upper()
+    limit, measure = given.get(EPOCHS.name, EPOCHS.default), record.measure.upper()
     lines = [
         f"{name}, Epoch {epoch}/{limit:.0f}, {measure} {record.perf[epoch]:g}/{record.goal:g}\n"
         for epoch in epochs

@@ -20,7 +20,7 @@ from nntool.library.learning import curve_title, struct_record
 from nntool.library.network_value import Lesson, NetworkValue, to_network
 from nntool.library.networks import DESIGNED
 from nntool.library.registry import COMMANDS, Context, Topic
-from nntool.library.signals import optional_data, optional_labels, to_data, to_labels
+from nntool.library.signals import optional_data, optional_labels, to_data
 
 command = Topic("Plots of networks", effects=True)
 _SURFACE = "w = 0:0.2:4; b = -2:0.2:2; plotes(w,b,errsurf([1 2],[2 4],w,b,'purelin'));"
@@ -28,9 +28,10 @@ _SURFACE = "w = 0:0.2:4; b = -2:0.2:2; plotes(w,b,errsurf([1 2],[2 4],w,b,'purel
 
 def lesson_of(value: NetworkValue, P: Value = None, T: Value = None, Pi: Value = None) -> Lesson:
     """The data given, or else those that the network was last designed or trained on."""
-    if optional_data(P, "P") is not None and optional_labels(T, "T") is not None:
-        return Lesson(to_data(P, "P"), to_labels(T, "T"), optional_data(Pi, "Pi"))
-    if value.lesson is None or optional_data(P, "P") is not None:
+    inputs = optional_data(P, "P")
+    if inputs is not None and (targets := optional_labels(T, "T")) is not None:
+        return Lesson(inputs, targets, optional_data(Pi, "Pi"))
+    if value.lesson is None or inputs is not None:
         raise ArgumentError("Give inputs and targets too, or train $net first.")
     return value.lesson
 

@@ -237,7 +237,8 @@ def supervise(
         notes += (separability(net, samples, int(mistakes[-1])),)
     elif stop is Stop.DIVERGED:
         kept = f"The network keeps its best weights, those of epoch {referee.best_epoch}."
-        notes += (f"{run.why_growing()} {kept}",)
+        # A watcher gets every step, so for it no weights are singled out.
+        notes += (run.why_growing() if watch else f"{run.why_growing()} {kept}",)
     elif run.monotone and len(perf) > 1 and perf[-1] > perf[-2] * (1 + 1e-9) + 1e-24 * targets:
         notes += (f"The error is growing, so training would diverge. {run.why_growing()}",)
     elif stop is Stop.GRADIENT and len(perf) == 1 and perf[0] > 1e-3 * targets:

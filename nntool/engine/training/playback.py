@@ -157,8 +157,4 @@ def learning_path(
     _, record = supervise(start, learner, samples, draw, settings, {}, keeper)
     if record.lr != column_rates(learner)[0] and not np.isnan(record.lr):
         learner = learner.with_rate(record.lr)
-    if record.diverged:  # every step is shown, so no weights are "kept"
-        record = replace(
-            record, notes=tuple(n.partition(" The network keeps")[0] for n in record.notes)
-        )
     return Playback(learner, samples, record, *keeper.result(), width, by_sample)

@@ -45,9 +45,10 @@ def _limit(scape: Landscape) -> float | None:
     net, inputs = scape.net, scape.samples.inputs
     if not net.is_linear or net.train_fcn not in ("trainb", "traingd"):
         return None
-    limit = stable_limit(inputs, B1 in net.weights, inputs.shape[1])
     if net.train_fcn == "traingd":
         limit = gradient_limit(net, scape.samples)
+    else:
+        limit = stable_limit(inputs, B1 in net.weights, inputs.shape[1])
     return limit if np.isfinite(limit) else None
 
 
