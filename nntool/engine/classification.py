@@ -78,7 +78,10 @@ def classify(net: Network, P: DataLike, T: object = None) -> NDArray[Any]:
 def true_codes(classes: Classes, T: object) -> Codes:
     if classes.rule != "each":
         return classes.codes(T)
-    return classes.decide(label_rows(T) - 0.5)
+    rows, size = label_rows(T), len(classes.labels)
+    if len(rows) != size or is_text(rows) or not np.isin(rows, (classes.low, 0, 1)).all():
+        raise ArgumentError(f"$T must have {size} rows of 0 and 1, one row per label.")
+    return classes.decide(rows - 0.5)
 
 
 def class_names(classes: Classes) -> list[str]:

@@ -133,3 +133,11 @@ def test_the_toolbox_forms_of_confusion_and_roc(bench, given):
     bench.ok(f"{IRIS} a = newovr(P,T,'adaline'); b = newovr(P,names,'adaline');")
     assert "127 of 150" in bench.ok(f"plotconfusion({given}); plotroc({given});")
     assert sum("area" in line.label for line in series(bench, "ROC")[0]) == 3
+
+
+@pytest.mark.parametrize("labels", ["T(2,:)", "[T; T]", "5*T + 2", "{'a' 'b' 'a' 'b'}"])
+@pytest.mark.parametrize("judge", ["evaluate", "plotregions"])
+def test_labels_that_do_not_fit_a_multi_label_network_are_refused(bench, judge, labels):
+    bench.ok("P = [0 0 1 1; 0 1 0 1]; T = [0 0 0 1; 0 1 1 1]; n = newovr(P,T);")
+    assert "must have 2 rows of 0 and 1" in bench.run(f"{judge}(n,P,{labels})").error.message
+    assert bench.value("evaluate(n,P,T).accuracy") == 1
