@@ -48,6 +48,13 @@ class Classes:
     """The net input from which an output says yes."""
     learner: str = ""
     """Of a network that is fitted at once: how each member was made."""
+    names: tuple[str, ...] = ()
+    """Of one-hot rows that had names."""
+
+    @property
+    def titles(self) -> list[str]:
+        named = len(self.names) == len(self.labels)
+        return list(self.names if named else map(label_text, self.labels))
 
     @property
     def contests(self) -> list[tuple[int | None, int]]:
@@ -60,7 +67,7 @@ class Classes:
         )
 
     def contest_names(self) -> list[str]:
-        names = list(map(label_text, self.labels))
+        names = self.titles
         if self.rule == "each":
             return [f"label {name}" for name in names]
         return [

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nntool.engine.classes import Classes, Codes, find_classes, is_flags, label_rows, label_text
+from nntool.engine.classes import Classes, Codes, find_classes, is_flags, label_rows
 from nntool.engine.data import DataLike, Matrix, Vector, as_data, as_matrix, is_text, require_finite
 from nntool.engine.errors import ArgumentError, NNToolError
 from nntool.engine.monitor import current_monitor
 from nntool.engine.network import Network, require_network
 from nntool.engine.samples import check_inputs, check_pair, tap
-from nntool.engine.simulation import net_inputs
+from nntool.engine.simulation import forward, net_inputs
 from nntool.engine.transfer import STEP_LEVELS
 
 MOST_LABEL_SETS = 6  # independent labels, above which their combinations are too many to list
@@ -20,9 +20,14 @@ MOST_LABEL_SETS = 6  # independent labels, above which their combinations are to
 
 def classes_of(net: Network, T: object = None) -> Classes:
     """The network's own classes, or else those that its outputs and its targets imply."""
-    if net.classes:
-        return net.classes
+    found = net.classes or _implied_classes(net, T)
+    return replace(found, names=net.target_names) if len(net.target_names) > 1 else found
+
+
+def _implied_classes(net: Network, T: object) -> Classes:
     function, size = net.layers[-1].transfer_fcn, net.output_size
+    if net.output_scaling:
+        function = "purelin"  # it is judged by its outputs, in the targets' units
     low, high = STEP_LEVELS.get(
         function, (-1.0, 1.0) if function in ("tansig", "satlins") else (0.0, 1.0)
     )
@@ -46,12 +51,12 @@ def classes_of(net: Network, T: object = None) -> Classes:
 
 
 def is_classifier(net: Network) -> bool:
-    return net.classes is not None or net.layers[-1].transfer_fcn in STEP_LEVELS
+    return bool(net.classes) or net.layers[-1].transfer_fcn in (*STEP_LEVELS, "softmax", "compet")
 
 
 def scores_of(net: Network, classes: Classes, inputs: Matrix) -> Matrix:
     """How far each output is on the side of yes."""
-    return net_inputs(net, inputs) - classes.threshold
+    return (forward if net.output_scaling else net_inputs)(net, inputs) - classes.threshold
 
 
 def _scores(net: Network, P: DataLike, classes: Classes) -> Matrix:
@@ -67,7 +72,8 @@ def classify(net: Network, P: DataLike, T: object = None) -> NDArray[Any]:
     """
     require_network(net)
     classes = classes_of(net, T)
-    if T is None and net.is_linear and not net.classes and net.output_size == 1:
+    unbounded = net.output_scaling or net.layers[-1].transfer_fcn == "purelin"
+    if T is None and unbounded and not net.classes and net.output_size == 1:
         current_monitor().note("This layer knows no labels, so classify took them to be 0 and 1.")
     scores = _scores(net, P, classes)
     if classes.rule == "each":
@@ -87,7 +93,7 @@ def true_codes(classes: Classes, T: object) -> Codes:
 def class_names(classes: Classes) -> list[str]:
     """A name for each code. Independent labels give a name such as 101 to each combination."""
     if classes.rule != "each":
-        return list(map(label_text, classes.labels))
+        return classes.titles
     if (size := len(classes.labels)) > MOST_LABEL_SETS:
         raise NNToolError(f"This shows up to {MOST_LABEL_SETS} independent labels. Use classify.")
     return [f"{code:0{size}b}" for code in range(2**size)]

@@ -178,6 +178,8 @@ def member(net: Network, index: int) -> Network:
     """The output at `index` (from 0) as a network of its own, whose labels are 0 and 1."""
     if not 0 <= index < net.output_size:
         raise ArgumentError(f"$net has {net.output_size} members.")
+    if net.output_scaling or net.layers[-1].transfer_fcn in ("softmax", "compet"):
+        raise ArgumentError("The outputs of $net are worked out together, so it has no members.")
     last = len(net.layers)
     values = {s: w.values[[index]] if s.layer == last else w.values for s, w in net.weights.items()}
     layers = [*net.layers[:-1], replace(net.layers[-1], size=1)]
@@ -190,4 +192,11 @@ def member(net: Network, index: int) -> Network:
         layers[0] = replace(layers[0], size=int(used.sum()))
     classes = net.classes and replace(net.classes, labels=(0.0, 1.0), rule="threshold")
     alone = _assembled(net.ranges, layers, values)
-    return replace(alone, delays=net.delays, classes=classes, perform_fcn=net.perform_fcn)
+    return replace(
+        alone,
+        delays=net.delays,
+        classes=classes,
+        perform_fcn=net.perform_fcn,
+        input_scaling=net.input_scaling,
+        input_names=net.input_names,
+    )

@@ -45,6 +45,8 @@ def uniform(seed: int | Draw | None) -> Draw:
 def init(net: Network, seed: int | Draw | None = None) -> Network:
     """A copy with fresh starting weights: zeros for a linear layer."""
     require_network(net)
+    for layer in net.layers:
+        look_up({"initwb": None}, layer.init_fcn, "layer initialisation function")
     if not any(weight.init_fcn for weight in net.weights.values()):
         current_monitor().note(
             "A designed network has no starting weights, so init left it as it is. "

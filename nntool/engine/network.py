@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from nntool.engine.classes import Classes
 from nntool.engine.data import (
@@ -19,6 +19,7 @@ from nntool.engine.data import (
 )
 from nntool.engine.errors import ArgumentError, NNToolError
 from nntool.engine.parameters import PENALTY, RATE
+from nntool.engine.scaling import UNSCALED, Scaling
 
 INPUT = 0
 BIAS = -1
@@ -67,6 +68,8 @@ class Layer:
     transfer_fcn: str = "purelin"
     kind: str = "dot"
     """How weights, signals and bias make the net input: a key of LAYER_KINDS."""
+    init_fcn: str = "initwb"
+    """initwb leaves the start to each weight's own function."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -88,6 +91,13 @@ class Network:
     """The weights that `revert` restores."""
     classes: Classes | None = None
     """Of a network that was made from labels."""
+    input_scaling: Scaling = UNSCALED
+    output_scaling: Scaling = UNSCALED
+    divide_fcn: str = ""
+    divide_param: Mapping[str, Vector] = field(default_factory=dict)
+    input_names: tuple[str, ...] = ()
+    target_names: tuple[str, ...] = ()
+    """The names of the data's rows, where they had any."""
 
     @property
     def input_size(self) -> int:
@@ -95,7 +105,29 @@ class Network:
 
     @property
     def output_size(self) -> int:
-        return self.layers[-1].size
+        return self.output_scaling.sizes[0] if self.output_scaling else self.layers[-1].size
+
+    @property
+    def scaled_input_size(self) -> int:
+        return self.input_scaling.sizes[1] if self.input_scaling else self.input_size
+
+    @property
+    def is_scaled(self) -> bool:
+        return bool(self.input_scaling or self.output_scaling)
+
+    @property
+    def is_bare_layer(self) -> bool:
+        """Whether one weighted sum of the user's inputs gives the net input of each output."""
+        return len(self.layers) == 1 and self.layers[0].kind == "dot" and not self.is_scaled
+
+    def input_label(self, row: int) -> str:
+        if len(self.input_names) == self.input_size:
+            return self.input_names[row]
+        return "Input" if self.input_size == 1 else f"Input {row + 1}"
+
+    @property
+    def output_label(self) -> str:
+        return self.target_names[0] if len(self.target_names) == 1 else "Output"
 
     @property
     def is_configured(self) -> bool:
@@ -104,12 +136,17 @@ class Network:
     @property
     def is_linear(self) -> bool:
         """Whether the error is a quadratic in the weights, so that closed forms apply."""
-        return len(self.layers) == 1 and self.layers[0].transfer_fcn == "purelin"
+        return self.is_bare_layer and self.layers[0].transfer_fcn == "purelin"
 
     @property
     def IW(self) -> tuple[Matrix | None, ...]:
         """Input weights by layer: `net.IW[0]` is MATLAB's `net.IW{1}`."""
         return self._from(INPUT)
+
+    @property
+    def LW(self) -> tuple[tuple[Matrix | None, ...], ...]:
+        """Layer weights: `net.LW[1][0]` is MATLAB's `net.LW{2,1}`."""
+        return tuple(zip(*(self._from(i + 1) for i in range(len(self.layers))), strict=True))
 
     @property
     def b(self) -> tuple[Matrix | None, ...]:
@@ -123,8 +160,19 @@ class Network:
     def shape_of(self, slot: Slot) -> tuple[int, int]:
         rows = self.layers[slot.layer - 1].size
         if slot.source == INPUT:
-            return rows, self.input_size * len(self.delays)
+            return rows, self.scaled_input_size * len(self.delays)
         return rows, 1 if slot.source == BIAS else self.layers[slot.source - 1].size
+
+    def places(self, kind: str) -> tuple[list[Slot], tuple[int, int]]:
+        """The slots of MATLAB's cell array IW, LW or b, column by column, and its size."""
+        layers = range(1, len(self.layers) + 1)
+        sources = layers if kind == "LW" else [INPUT if kind == "IW" else BIAS]
+        slots = [Slot(layer, source) for source in sources for layer in layers]
+        return slots, (len(layers), len(sources))
+
+    def connected(self, kind: str) -> NDArray[np.bool_]:
+        slots, shape = self.places(kind)
+        return np.array([slot in self.weights for slot in slots]).reshape(shape, order="F")
 
     def with_weights(self, IW: ArrayLike | None = None, b: ArrayLike | None = None) -> "Network":
         """A copy with the first layer's weights, bias or both replaced."""
@@ -177,6 +225,10 @@ class Network:
 
     def resized(self) -> "Network":
         """After a change of sizes or delays: zeros wherever a weight no longer fits."""
+        if self.input_scaling and self.input_scaling.sizes[0] != self.input_size:
+            return replace(self, input_scaling=self.input_scaling.unfitted()).resized()
+        if self.output_scaling and self.output_scaling.sizes[1] != self.layers[-1].size:
+            return replace(self, output_scaling=self.output_scaling.unfitted()).resized()
         weights = dict(self.weights)
         for slot, weight in self.weights.items():
             if weight.values.shape != (shape := self.shape_of(slot)):
@@ -202,7 +254,7 @@ class Network:
         """The name of one entry of `vector()`: w, b, w2, or IW{1,1}(2,3) in larger networks."""
         for slot, weight in self.weights.items():
             if index < weight.values.size:
-                if len(self.layers) == 1 and self.output_size == 1:
+                if len(self.layers) == 1 and self.layers[0].size == 1:
                     letter = "b" if slot.source == BIAS else "w"
                     return letter if weight.values.size == 1 else f"{letter}{index + 1}"
                 row, column = divmod(index, weight.values.shape[1])

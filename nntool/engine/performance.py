@@ -84,12 +84,20 @@ def _function(name: str) -> Callable[..., float]:
 mse, sse, mae = _function("mse"), _function("sse"), _function("mae")
 
 
+def score(net: Network, targets: Matrix, outputs: Matrix) -> float:
+    """Outputs that share one probability are charged only for what the targets get of it."""
+    if (net.perform_fcn, net.layers[-1].transfer_fcn) == ("crossentropy", "softmax"):
+        return float(np.mean(-targets * np.log(np.maximum(outputs, 1e-300))))
+    return measure(net.perform_fcn)(targets - outputs)
+
+
 def perform(net: Network, T: DataLike, Y: DataLike) -> float:
     """The network's own performance function on targets and outputs."""
     require_network(net)
     if classes := net.classes:
         T = classes.targets(T)
-        if net.perform_fcn == "mistakes":
-            differences(T, Y)
-            return classes.share_wrong(columns(as_data(Y, "Y")) - classes.midpoint, T)
-    return measure(net.perform_fcn)(differences(T, Y))
+    differences(T, Y)
+    targets, outputs = columns(as_data(T, "T")), columns(as_data(Y, "Y"))
+    if classes and net.perform_fcn == "mistakes":
+        return classes.share_wrong(outputs - classes.midpoint, targets)
+    return score(net, targets, outputs)

@@ -8,7 +8,7 @@ from nntool.engine.data import Data, DataLike, Matrix, TimeSeries, as_data, find
 from nntool.engine.layer_kinds import LAYER_KINDS
 from nntool.engine.monitor import current_monitor
 from nntool.engine.network import BIAS, Network, Slot, require_network
-from nntool.engine.performance import cross_entropies, measure
+from nntool.engine.performance import cross_entropies, score
 from nntool.engine.samples import Samples, check_inputs, prepare, tap
 from nntool.engine.transfer import transfer
 
@@ -22,9 +22,18 @@ class Simulation(NamedTuple):
     perf: float | None
 
 
+def scaled_inputs(net: Network, inputs: Matrix) -> Matrix:
+    """The delay line's stack in the network's own units."""
+    if not net.input_scaling:
+        return inputs
+    taps, total = len(net.delays), inputs.shape[1]
+    stack = net.input_scaling.inward(inputs.reshape(taps, net.input_size, total))
+    return stack.reshape(taps * net.scaled_input_size, total)
+
+
 def layer_signals(net: Network, inputs: Matrix, finish: bool = True) -> list[tuple[Matrix, Matrix]]:
     """Each layer's net input and output, for inputs that have passed the delay line."""
-    signals = [(inputs, inputs)]
+    signals = [(inputs, scaled_inputs(net, inputs))]
     for number, layer in enumerate(net.layers, 1):
         feeds = [
             (weight.values, signals[slot.source][1])
@@ -49,19 +58,25 @@ def net_inputs(net: Network, inputs: Matrix) -> Matrix:
     )
 
 
+def outputs_from(net: Network, n: Matrix) -> Matrix:
+    """From the last layer's net input to the user's units."""
+    outputs = transfer(net.layers[-1].transfer_fcn)(n)
+    return net.output_scaling.outward(outputs) if net.output_scaling else outputs
+
+
 def forward(net: Network, inputs: Matrix) -> Matrix:
-    return transfer(net.layers[-1].transfer_fcn)(net_inputs(net, inputs))
+    return outputs_from(net, net_inputs(net, inputs))
 
 
 def performance_of(net: Network, samples: Samples) -> float:
     """From the net inputs where outputs would have lost what the measure needs."""
     n, targets = net_inputs(net, samples.inputs), samples.targets
     function = net.layers[-1].transfer_fcn
-    if (net.perform_fcn, function) == ("crossentropy", "logsig"):
+    if (net.perform_fcn, function) == ("crossentropy", "logsig") and not net.output_scaling:
         return float(cross_entropies(n, targets).mean())
     if net.perform_fcn == "mistakes" and (classes := net.classes):
         return classes.share_wrong(n - classes.threshold, targets)
-    return measure(net.perform_fcn)(targets - transfer(function)(n))
+    return score(net, targets, outputs_from(net, n))
 
 
 @np.errstate(all="ignore")
@@ -78,9 +93,11 @@ def simulate(
         return Simulation(Y, samples.final_states, E, performance_of(net, samples))
     inputs = as_data(P, "P")
     check_inputs(net, inputs)
-    if gap := find_gap(inputs):
-        current_monitor().note(f"The inputs have {gap}, so the outputs there mean nothing.")
     stack, final = tap(inputs, net.delays, Pi)
+    if (gap := find_gap(inputs)) and not (
+        net.input_scaling and np.isfinite(scaled_inputs(net, stack)).all()
+    ):
+        current_monitor().note(f"The inputs have {gap}, so the outputs there mean nothing.")
     return Simulation(shaped_like(forward(net, stack), inputs), final, None, None)
 
 

@@ -18,6 +18,17 @@ def _logsig(n: Matrix) -> Matrix:
     return np.asarray(1 / (1 + np.exp(-np.maximum(n, -700.0))))
 
 
+def _softmax(n: Matrix) -> Matrix:
+    powers = np.exp(n - n.max(axis=0, initial=-np.inf))
+    return np.asarray(powers / powers.sum(axis=0))
+
+
+def _compet(n: Matrix) -> Matrix:
+    if not len(n):
+        return n
+    return np.asarray((np.arange(len(n))[:, None] == n.argmax(axis=0)) + 0 * np.sign(n))
+
+
 TRANSFERS = {
     "purelin": Transfer(lambda n: n, "Linear: the net input unchanged."),
     "logsig": Transfer(_logsig, "Logistic sigmoid, from 0 to 1."),
@@ -30,6 +41,10 @@ TRANSFERS = {
     "radbas": Transfer(
         lambda n: np.exp(-np.square(n.clip(-26, 26))), "A bell curve: 1 at zero, falling to 0."
     ),
+    "tribas": Transfer(lambda n: np.maximum(1 - np.abs(n), 0.0), "A triangle: 1 at zero."),
+    "elliotsig": Transfer(lambda n: n / (1 + np.abs(n)), "A sigmoid from -1 to 1: n/(1+|n|)."),
+    "softmax": Transfer(_softmax, "Each column as probabilities that add up to 1."),
+    "compet": Transfer(_compet, "1 for each column's first largest element, else 0."),
 }
 STEP_LEVELS = {"hardlim": (0.0, 1.0), "hardlims": (-1.0, 1.0)}
 

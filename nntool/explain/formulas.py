@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from nntool.engine.errors import NNToolError
 from nntool.engine.network import BIAS, INPUT, Network, Slot
+from nntool.engine.scaling import RowMap
 
 FORMS = {"equation": "Equation", "spreadsheet": "Spreadsheet Formula", "numpy": "NumPy Function"}
 MAX_WEIGHTS = 100_000
@@ -30,16 +31,34 @@ SPELLINGS = {
     "satlin": Spelling("np.clip({n}, 0, 1)", "({n})*({n}>0)*({n}<1)+({n}>=1)"),
     "satlins": Spelling("np.clip({n}, -1, 1)", "({n})*({n}>-1)*({n}<1)+({n}>=1)-({n}<=-1)"),
     "radbas": Spelling("np.exp(-({n} ** 2))", "EXP(0-({n})^2)"),
+    "tribas": Spelling("np.maximum(1 - np.abs({n}), 0)", "(1-ABS({n}))*(ABS({n})<1)"),
+    "elliotsig": Spelling("{n} / (1 + np.abs({n}))", "({n})/(1+ABS({n}))"),
+    "softmax": Spelling("np.exp({n} - np.logaddexp.reduce({n}, axis=0))", ""),
+    "compet": Spelling("np.eye(len({n}))[:, {n}.argmax(axis=0)]", ""),
 }
+
+
+def is_joint(function: str) -> bool:
+    """Whether a neuron's output depends on the other neurons of its layer."""
+    return not SPELLINGS[function].sheet
+
+
+def _joint(function: str, neuron: int, totals: Sequence[str], exp: str) -> str:
+    own, others = totals[neuron], [(i, n) for i, n in enumerate(totals) if i != neuron]
+    if function == "softmax":
+        return "1/(1" + "".join(f"+{exp}({n}-{own})" for _, n in others) + ")"
+    return "1" + "".join(f"*({own}{'>' if i < neuron else '>='}{n})" for i, n in others)
 
 
 def numbered(letter: str, size: int) -> list[str]:
     return [letter] if size == 1 else [f"{letter}{i + 1}" for i in range(size)]
 
 
-def input_names(net: Network) -> list[str]:
-    """What each column of IW multiplies: p, p2, p(t-1)..."""
+def input_names(net: Network, *, scaled: bool = True) -> list[str]:
+    """What each column of IW multiplies: p, p2, p(t-1)..., or x where the inputs are scaled."""
     names = numbered("p", net.input_size)
+    if scaled and net.input_scaling:
+        names = numbered("x", net.scaled_input_size)
     if net.delays == (0,):
         return names
     return [f"{name}(t{-delay or ''})" for delay in net.delays for name in names]
@@ -49,7 +68,7 @@ def signal_names(net: Network) -> list[list[str]]:
     """The inputs' names, then each layer's outputs'."""
     hidden = enumerate(net.layers[:-1], 1)
     layers = [[f"h{n}_{i + 1}" for i in range(layer.size)] for n, layer in hidden]
-    return [input_names(net), *layers, numbered("a", net.output_size)]
+    return [input_names(net), *layers, numbered("a", net.layers[-1].size)]
 
 
 def terms(
@@ -92,6 +111,27 @@ def net_input(
     return f"{width}*({f'{gap}+{gap}'.join(squares)})^(1/2)"
 
 
+def mapped(
+    rows: RowMap, names: Sequence[str], number: Callable[[float], str], gap: str
+) -> list[str]:
+    """Each row of a scaling as arithmetic on `names`."""
+    texts = []
+    for source, offset, gain, base, _ in zip(*(part.tolist() for part in rows), strict=True):
+        name = names[source]
+        if offset:
+            name = f"({name}{gap}{'+' if offset < 0 else '-'}{gap}{number(abs(offset))})"
+        parts = [(gain, name)] * bool(gain) + [(base, "")] * bool(base or not gain)
+        texts.append(_sum(parts, number, gap))
+    return texts
+
+
+def scaled_taps(
+    net: Network, names: Sequence[str], number: Callable[[float], str], gap: str
+) -> list[str]:
+    taps = (names[i : i + net.input_size] for i in range(0, len(names), net.input_size))
+    return [text for tap in taps for text in mapped(net.input_scaling.inward, tap, number, gap)]
+
+
 def _exact(value: float) -> str:
     return repr(value).removesuffix(".0")
 
@@ -106,12 +146,26 @@ def _check(net: Network) -> None:
 def equation(net: Network, number: Callable[[float], str] = _exact) -> str:
     """One line per neuron, in MATLAB's syntax."""
     _check(net)
-    names, lines = signal_names(net), []
+    names, lines = signal_names(net), list[str]()
+
+    def define(left: Sequence[str], right: Iterable[str]) -> None:
+        lines.extend(f"{name} = {text}" for name, text in zip(left, right, strict=True))
+
+    if net.input_scaling:
+        define(names[0], scaled_taps(net, input_names(net, scaled=False), number, " "))
     for index, layer in enumerate(net.layers, 1):
-        for neuron, name in enumerate(names[index]):
-            total = net_input(net, index, neuron, names, number, " ")
-            linear = layer.transfer_fcn == "purelin"
-            lines.append(f"{name} = {total if linear else f'{layer.transfer_fcn}({total})'}")
+        neurons, function = range(layer.size), layer.transfer_fcn
+        totals = [net_input(net, index, neuron, names, number, " ") for neuron in neurons]
+        if is_joint(function):
+            define(sums := [f"n{name[1:]}" for name in names[index]], totals)
+            define(names[index], (_joint(function, neuron, sums, "exp") for neuron in neurons))
+        else:
+            define(
+                names[index], (t if function == "purelin" else f"{function}({t})" for t in totals)
+            )
+    if net.output_scaling:
+        outputs = mapped(net.output_scaling.outward, names[-1], number, " ")
+        define(numbered("y", len(outputs)), outputs)
     return "\n".join(lines)
 
 
@@ -133,20 +187,45 @@ def spreadsheet(net: Network, decimal_mark: str = ".") -> str:
     def number(value: float) -> str:
         return _exact(value).upper().replace(".", decimal_mark)
 
+    def enclosed(cells: Iterable[str]) -> list[str]:
+        texts = []
+        for cell in cells:
+            if len(cell) >= MAX_SHEET_FORMULA:
+                raise NNToolError(
+                    f"This needs more than a cell's {MAX_SHEET_FORMULA:,} characters. "
+                    "Copy it as a numpy function."
+                )
+            texts.append(f"({cell})")
+        return texts
+
+    if net.input_scaling:
+        signals = [enclosed(scaled_taps(net, signals[0], number, ""))]
     for index, layer in enumerate(net.layers, 1):
-        totals = (net_input(net, index, i, signals, number, "") for i in range(layer.size))
-        cells = [SPELLINGS[layer.transfer_fcn].sheet.format(n=total) for total in totals]
-        if max(map(len, cells)) >= MAX_SHEET_FORMULA:
-            raise NNToolError(
-                f"This needs more than a cell's {MAX_SHEET_FORMULA:,} characters. "
-                "Copy it as a numpy function."
-            )
-        signals.append([f"({cell})" for cell in cells])
-    return "\t".join(f"={cell}" for cell in cells)
+        neurons, function = range(layer.size), layer.transfer_fcn
+        totals = (net_input(net, index, i, signals, number, "") for i in neurons)
+        if is_joint(function):
+            sums = enclosed(totals)
+            signals.append(enclosed(_joint(function, i, sums, "EXP") for i in neurons))
+        else:
+            signals.append(enclosed(SPELLINGS[function].sheet.format(n=t) for t in totals))
+    if net.output_scaling:
+        signals.append(enclosed(mapped(net.output_scaling.outward, signals[-1], number, "")))
+    return "\t".join(f"={cell[1:-1]}" for cell in signals[-1])
 
 
 def _variable(slot: Slot) -> str:
     return slot.kind + (f"{slot.layer}_{slot.source}" if slot.kind == "LW" else str(slot.layer))
+
+
+def _mapping_lines(rows: RowMap, name: str) -> list[str]:
+    offset, gain, base, fill = (
+        f"np.array({part.tolist()})[:, None]".replace("nan", "np.nan") for part in rows[1:]
+    )
+    lines = [
+        f"{name} = {name}[{rows.source.tolist()}] - {offset}",
+        f"{name} = {name} * {gain} + {base}",
+    ]
+    return lines + [f"{name} = np.where(np.isnan({name}), {fill}, {name})"] * rows.fills
 
 
 def numpy_function(net: Network, name: str) -> str:
@@ -167,10 +246,13 @@ def numpy_function(net: Network, name: str) -> str:
         body.append("a0 = a0[:, None] if a0.ndim == 1 else a0")
     if depth:
         shape = f"({size}, {depth})"
-        body += [
-            f"line = np.hstack([np.zeros({shape}) if Pi is None else np.reshape(Pi, {shape}), a0])",
-            f"a0 = np.vstack([line[:, {depth} - d : line.shape[1] - d] for d in {net.delays}])",
-        ]
+        body.append(
+            f"a0 = np.hstack([np.zeros({shape}) if Pi is None else np.reshape(Pi, {shape}), a0])"
+        )
+    if net.input_scaling:
+        body += _mapping_lines(net.input_scaling.inward, "a0")
+    if depth:
+        body.append(f"a0 = np.vstack([a0[:, {depth} - d : a0.shape[1] - d] for d in {net.delays}])")
     for slot, weight in net.weights.items():
         body += [
             f"{_variable(slot)} = np.array([",
@@ -188,7 +270,10 @@ def numpy_function(net: Network, name: str) -> str:
             parts = [" * ".join([distance, *parts[1:]])]
         output = SPELLINGS[layer.transfer_fcn].numpy.format(n=f"n{index}")
         body.append(f"n{index} = {' + '.join(parts)}")
-        body.append(f"return {output}" if index == len(net.layers) else f"a{index} = {output}")
+        body.append(f"a{index} = {output}")
+    if net.output_scaling:
+        body += _mapping_lines(net.output_scaling.outward, f"a{len(net.layers)}")
+    body.append(f"return a{len(net.layers)}")
     heading = f"import numpy as np\n\n\ndef {name}(P{', Pi=None' * bool(depth)}):"
     return "\n    ".join([heading, *body]) + "\n"
 

@@ -3,11 +3,19 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from nntool.engine.classification import classes_of, is_classifier
+from nntool.engine.classification import classes_of, is_classifier, scores_of
 from nntool.engine.data import Matrix
 from nntool.engine.network import Network
-from nntool.engine.simulation import layer_signals
-from nntool.explain.formulas import numbered, signal_names, terms
+from nntool.engine.simulation import layer_signals, outputs_from, scaled_inputs
+from nntool.explain.formulas import (
+    input_names,
+    is_joint,
+    mapped,
+    numbered,
+    scaled_taps,
+    signal_names,
+    terms,
+)
 from nntool.explain.verdicts import decision_lines
 
 MOST_TERMS = 12
@@ -39,14 +47,25 @@ def named_values(names: Sequence[str], values: Matrix) -> str:
     return shortened((f"{name} = {figure(value)}" for name, value in pairs), len(names), ", ")
 
 
+def _scaling_lines(heading: str, names: list[str], worked: list[str], values: Matrix) -> list[str]:
+    rows = islice(zip(names, worked, values.ravel().tolist(), strict=True), MOST_NEURONS)
+    return [
+        f"{'' if i else heading:<8}{name} = {text.replace('*', ' × ')} = {figure(value)}"
+        for i, (name, text, value) in enumerate(rows)
+    ] + [f"{'':<8}... ({len(names) - MOST_NEURONS} more)"] * (len(names) > MOST_NEURONS)
+
+
 def trace(net: Network, inputs: Matrix, target: Matrix | None = None) -> list[str]:
     """`inputs` is one column, as it leaves the delay line."""
     names, signals = signal_names(net), layer_signals(net, inputs)
-    outputs = [inputs, *(output for _, output in signals)]
+    outputs = [scaled_inputs(net, inputs), *(output for _, output in signals)]
     shown = [list(map(factor, values.ravel().tolist())) for values in outputs]
-    lines = [f"Input   {named_values(names[0], inputs)}"]
+    lines = [f"Input   {named_values(input_names(net, scaled=False), inputs)}"]
+    if net.input_scaling:
+        worked_out = scaled_taps(net, list(map(factor, inputs.ravel().tolist())), figure, " ")
+        lines += _scaling_lines("Scale", names[0], worked_out, outputs[0])
     for index, (layer, (totals, results)) in enumerate(zip(net.layers, signals, strict=True), 1):
-        heading = f"Layer {index}"
+        heading, among = f"Layer {index}", " among all n" * is_joint(layer.transfer_fcn)
         for neuron, name in enumerate(names[index][:MOST_NEURONS]):
             pairs = terms(net, index, neuron, shown)
             products = (
@@ -60,19 +79,23 @@ def trace(net: Network, inputs: Matrix, target: Matrix | None = None) -> list[st
                 worked += "".join(f" × {factor(value)}" for value, signal in pairs if not signal)
             lines += [
                 f"{heading:<8}n{name[1:]} = {worked} = {total}",
-                f"{'':<8}{name} = {layer.transfer_fcn}({total}) = {result}",
+                f"{'':<8}{name} = {layer.transfer_fcn}({total}{among}) = {result}",
             ]
             heading = ""
         if layer.size > MOST_NEURONS:
             lines.append(f"{'':<8}... ({layer.size - MOST_NEURONS} more neurons)")
+    final, letter = outputs_from(net, signals[-1][0]), "y" if net.output_scaling else "a"
+    if net.output_scaling:
+        worked_out = mapped(net.output_scaling.outward, shown[-1], figure, " ")
+        lines += _scaling_lines("Unscale", numbered(letter, len(final)), worked_out, final)
     if is_classifier(net):
         classes = classes_of(net)
-        lines += decision_lines(classes, signals[-1][0] - classes.threshold)
+        lines += decision_lines(classes, scores_of(net, classes, inputs))
     if target is not None and net.train_fcn != "trainfit":
-        rows = zip(numbered("", len(target)), target[:, 0], outputs[-1][:, 0], strict=True)
+        rows = zip(numbered("", len(target)), target[:, 0], final[:, 0], strict=True)
         for i, (number, t, a) in enumerate(islice(rows, MOST_NEURONS)):
             difference = f"{figure(t)} − {factor(a)} = {figure(t - a)}"
             lines.append(
-                f"{'' if i else 'Error':<8}e{number} = t{number} − a{number} = {difference}"
+                f"{'' if i else 'Error':<8}e{number} = t{number} − {letter}{number} = {difference}"
             )
     return lines

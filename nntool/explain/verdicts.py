@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nntool.engine.classes import Classes, label_text
+from nntool.engine.classes import Classes
 from nntool.engine.classification import Evaluation, class_names
 from nntool.engine.data import Matrix
 
@@ -11,7 +11,7 @@ MOST_MEMBERS = 45
 
 def decision_lines(classes: Classes, scores: Matrix) -> list[str]:
     """`scores` is one sample's column: each output's net input less the threshold."""
-    names, lines = list(map(label_text, classes.labels)), list[str]()
+    names, lines = classes.titles, list[str]()
     contests = zip(classes.contest_names(), classes.contests, scores[:, 0].tolist(), strict=True)
     for name, (no, yes), score in list(contests)[:MOST_MEMBERS]:
         says = "" if classes.rule == "rest" else " → yes" if score >= 0 else " → no"

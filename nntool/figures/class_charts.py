@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from nntool.engine.classes import label_text
 from nntool.engine.classification import Evaluation, class_names
 from nntool.engine.committees import member
 from nntool.engine.errors import ArgumentError
@@ -81,7 +80,7 @@ def roc_axes(found: Evaluation) -> Axes:
     labels, lines = found.classes.labels, []
     for i, place in enumerate([1] if found.classes.rule == "threshold" else range(len(labels))):
         false, true, area = found.roc(place)
-        label = f"{label_text(labels[place])}: area {area:.3f}"
+        label = f"{found.classes.titles[place]}: area {area:.3f}"
         style = ("-", "--", "-.")[i % 3]
         lines += [Line(false, true, None, nth_color(i), style, width=2, label=label)] * (
             not math.isnan(area)

@@ -70,7 +70,9 @@ class SampleScene:
             width = 3 if view.is_curve else 1.5  # a line that can be dragged looks it
             present = [replace(line, label="", width=width) for line in view.outputs(net, outputs)]
             series = (*view.targets, *_stems(x, targets[0], outputs[0], GREY), *kept, *present)
-            fit = Axes(series, "", view.xlabel, "Output", xlim=self.xlim, ylim=self.ylim, grid=True)
+            fit = Axes(
+                series, "", view.xlabel, view.ylabel, xlim=self.xlim, ylim=self.ylim, grid=True
+            )
         return replace(fit, title="Samples and fit"), self._residuals(view, targets - outputs)
 
     def _residuals(self, view: FitView, errors: Matrix) -> Axes:

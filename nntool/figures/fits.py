@@ -14,8 +14,9 @@ from nntool.engine.surface import Landscape
 from nntool.figures.model import BLUE, INK, ORANGE, PALETTE, Axes, Line, Surface, nth_color
 
 
-def _suffix(row: int, rows: int) -> str:
-    return "" if rows == 1 else f" {row + 1}"
+def _suffix(row: int, rows: int, net: Network | None) -> str:
+    named = net and len(net.target_names) == rows
+    return "" if rows == 1 else f" {net.target_names[row] if net and named else row + 1}"
 
 
 def along(inputs: Data) -> tuple[Vector, str]:
@@ -29,7 +30,7 @@ def along(inputs: Data) -> tuple[Vector, str]:
     return np.arange(1.0, matrix.shape[1] + 1), "Sample"
 
 
-def _targets(x: Vector, targets: Matrix) -> list[Line]:
+def _targets(x: Vector, targets: Matrix, net: Network | None = None) -> list[Line]:
     rows = len(targets)
     return [
         Line(x, row, color=color if rows > 1 else INK, style="", marker=marker, label=label)
@@ -37,7 +38,7 @@ def _targets(x: Vector, targets: Matrix) -> list[Line]:
             targets,
             PALETTE,
             "osd^v<>",
-            (f"Target{_suffix(i, rows)}" for i in range(rows)),
+            (f"Target{_suffix(i, rows, net)}" for i in range(rows)),
             strict=False,
         )
     ]
@@ -49,7 +50,9 @@ class FitView:
     def __init__(self, net: Network, samples: Samples) -> None:
         self.samples = samples
         self.x, self.xlabel = along(samples.form)
-        self.targets = _targets(self.x, samples.targets)
+        self.targets, self.ylabel = _targets(self.x, samples.targets, net), net.output_label
+        if self.xlabel == "Input":
+            self.xlabel = net.input_label(0)
         static = not isinstance(samples.form, TimeSeries) and net.delays == (0,)
         self.is_curve = static and net.input_size == 1
         """Whether the output is a function of the x axis."""
@@ -63,7 +66,7 @@ class FitView:
             known = forward(net, x[None])
         rows = forward(net, self.samples.inputs) if known is None else known
         return [
-            Line(x, row, color=color, width=2, label=f"Output{_suffix(i, net.output_size)}")
+            Line(x, row, color=color, width=2, label=f"Output{_suffix(i, len(rows), net)}")
             for i, (row, color) in enumerate(zip(rows, PALETTE, strict=False))
         ]
 
@@ -73,7 +76,8 @@ class FitView:
         z = forward(net, np.vstack([x.ravel(), y.ravel()])).reshape(x.shape)
         dots = Line(first, second, targets, ORANGE, "", "o", 1, 6, ORANGE, "Target")
         surface = Surface(x, y, z, color=BLUE, label="Output")
-        return Axes((surface, dots), "", "Input 1", "Input 2", "Output", legend=True)
+        labels = net.input_label(0), net.input_label(1), net.output_label
+        return Axes((surface, dots), "", *labels, legend=True)
 
 
 def fit_axes(net: Network, samples: Samples, name: str) -> Axes:
@@ -85,7 +89,7 @@ def fit_axes(net: Network, samples: Samples, name: str) -> Axes:
     if view.has_plane:
         return replace(view.plane(net), title=title)
     series = (*view.targets, *view.outputs(net, outputs))
-    return Axes(series, title, view.xlabel, "Output", grid=True, legend=True)
+    return Axes(series, title, view.xlabel, view.ylabel, grid=True, legend=True)
 
 
 def trials_axes(scape: Landscape, trials: Mapping[str, Vector]) -> Axes:
@@ -93,10 +97,13 @@ def trials_axes(scape: Landscape, trials: Mapping[str, Vector]) -> Axes:
     outputs = {
         name: forward(scape.net.with_vector(v), samples.inputs) for name, v in trials.items()
     }
-    return replace(outputs_axes(samples.form, samples.targets, outputs), title="Trials")
+    axes = outputs_axes(samples.form, samples.targets, outputs, scape.net)
+    return replace(axes, title="Trials")
 
 
-def outputs_axes(inputs: Data, targets: Matrix, outputs: Mapping[str, Matrix]) -> Axes:
+def outputs_axes(
+    inputs: Data, targets: Matrix, outputs: Mapping[str, Matrix], net: Network | None = None
+) -> Axes:
     """Several sets of outputs over the targets, each labelled with its mse."""
     x, xlabel = along(inputs)
     order = np.argsort(x, kind="stable")
@@ -112,5 +119,8 @@ def outputs_axes(inputs: Data, targets: Matrix, outputs: Mapping[str, Matrix]) -
         for i, (name, values) in enumerate(outputs.items())
     ]
     ylabel = "Output" if len(targets) == 1 else f"Output 1 of {len(targets)}"
+    if net:
+        xlabel = next(iter(net.input_names), xlabel) if xlabel == "Input" else xlabel
+        ylabel = next(iter(net.target_names), ylabel)
     series = (*_targets(x, targets[:1]), *lines)
     return Axes(series, "Outputs and targets", xlabel, ylabel, grid=True, legend=True)

@@ -62,7 +62,7 @@ class ClassView:
         if net.delays != (0,):
             raise ArgumentError("$net has delays, so its classes have no regions to draw.")
         self.inputs, self.classes, self.is_flat = inputs, classes_of(net, T), len(inputs) == 1
-        self.pair = shown
+        self.pair, self.input_labels = shown, list(map(net.input_label, range(len(inputs))))
         self.shown = list(shown[: len(inputs)])
         self.truth, self.names = true_codes(self.classes, T), class_names(self.classes)
         self.centre, self.tilt = _plane_through(inputs, self.shown)
@@ -98,6 +98,7 @@ class ClassView:
         """x, y and each output's scores on a grid. A plane needs only its corners."""
         hidden = sum(layer.size for layer in net.layers[:-1])
         side = int(np.clip(np.sqrt(MOST_EVALUATIONS / hidden), 24, 80)) if hidden else 2
+        side = max(side, 24 * bool(net.output_scaling))
         x, y = np.meshgrid(np.linspace(*self.xlim, side), np.linspace(*self.ylim, side))
         return x, y, self.scores(net, self.full(x, y)).reshape(-1, side, side)
 
@@ -120,7 +121,8 @@ class ClassView:
     def _curve(self, net: Network) -> list[Series]:
         x = np.linspace(*self.xlim, 400)
         function = transfer(net.layers[-1].transfer_fcn)
-        level = function(np.array([[self.classes.threshold]])).item()
+        level = self.classes.threshold
+        level = level if net.output_scaling else function(np.array([[level]])).item()
         level = level if self.classes.low < level < self.classes.high else self.classes.midpoint
         return [
             Line(x, forward(net, x[None])[0], color=INK, width=2, label="Output"),
@@ -159,9 +161,9 @@ class ClassView:
         )
 
     def frame(self, *series: Series) -> Axes:
-        labels = [f"Input {row + 1}" for row in self.shown]
+        labels = [self.input_labels[row] for row in self.shown]
         if self.is_flat:
-            labels = ["Input", "Output" if self.has_curve else "Class"]
+            labels.append("Output" if self.has_curve else "Class")
         ticks = tuple(self.names) if self.is_flat and not self.has_curve else ()
         across, up = labels
         return Axes(

@@ -154,6 +154,10 @@ FORMULAS = {
     "satlin": lambda n: np.minimum(1, n * (n > 0)),
     "satlins": lambda n: np.sign(n) * np.minimum(1, abs(n)),
     "radbas": lambda n: 1 / np.exp(n**2),
+    "tribas": lambda n: (1 - abs(n)) * (abs(n) <= 1),
+    "elliotsig": lambda n: np.sign(n) * (1 - 1 / (1 + abs(n))),
+    "softmax": lambda n: 1 + 0 * n,  # of one neuron
+    "compet": lambda n: 1 + 0 * n,
 }
 
 

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from nntool import NNToolError, con2seq, newlin, newsvm, seq2con, sim
+from nntool import NNToolError, con2seq, minmax, newlin, newsvm, seq2con, sim
 from nntool.engine.network import BIAS, INPUT, Layer, Slot, Weight
+from nntool.engine.scaling import Scaling, process
 from nntool.engine.transfer import TRANSFERS
 from nntool.explain import formulas
 
@@ -25,7 +26,24 @@ def two_layers():
     return replace(newlin([[0, 1]] * 2), layers=layers, weights=empty).resized()
 
 
+def scaled(net):
+    x = np.random.default_rng(1).normal(3, 5, size=(net.input_size + 1, 9))
+    x[1] = 7
+    names = "removeconstantrows", "mapstd", "mapminmax"
+    steps = Scaling(tuple(map(process, names)))
+    targets = np.vstack([x[0], x[1], x[2:] ** 2])[: net.output_size + 1]
+    return replace(
+        net, ranges=minmax(x), input_scaling=steps.fitted(x), output_scaling=steps.fitted(targets)
+    )
+
+
 NETWORKS = {
+    **{
+        f"joint {f}": replace(newlin([0, 1], 3), layers=(Layer(3, f),))
+        for f in ("softmax", "compet")
+    },
+    "scaled": scaled(two_layers()),
+    "scaled delays": scaled(newlin([[0, 1]] * 2, 2, [0, 2])),
     **{name: replace(newlin([0, 1]), layers=(Layer(1, name),)) for name in TRANSFERS},
     "wide": newlin([[0, 1]] * 30, 3),
     "delays": newlin([[0, 1]] * 2, 2, [0, 2, 3]),
@@ -58,7 +76,9 @@ def test_the_equation_in_the_command_window(case, bench):
     values = P.tolist() if max(net.delays) else P[:, -1].tolist()
     bench.ok("".join(f"{n} = {v};" for n, v in zip(names, values, strict=True)) + "t = 12;")
     bench.ok(formulas.equation(net))
-    found = [bench[name] for name in formulas.numbered("a", net.output_size)]
+    found = [
+        bench[name] for name in formulas.numbered("ay"[bool(net.output_scaling)], net.output_size)
+    ]
     np.testing.assert_allclose(found, expected[:, -1], atol=1e-12)
 
 
@@ -76,7 +96,7 @@ def test_the_spreadsheet_formula(case, mark):
         re.sub(r"\b([A-Z]{1,2})(\d+)\b", cell, c[1:].replace(",", ".").replace("^", "**"))
         for c in cells
     ]
-    found = [eval(source, {"TANH": np.tanh, "EXP": np.exp}) for source in sources]
+    found = [eval(source, {"TANH": np.tanh, "EXP": np.exp, "ABS": abs}) for source in sources]
     np.testing.assert_allclose(found, expected[:, max(net.delays)], atol=1e-12)
 
 

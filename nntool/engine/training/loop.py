@@ -52,8 +52,8 @@ def ready_to_learn(
             "$net was designed, so it has nothing to learn. Make a trainable layer with newlin, "
             "or with Linear layer (train) in New Network."
         )
-    if len(net.layers) > 1:
-        raise ArgumentError(f"{function} trains single layers only, and $net has more.")
+    if not net.is_bare_layer:
+        raise ArgumentError("Only single layers without scaling can learn here, and $net is none.")
     if not net.is_configured:
         net = configure(net, data[0], data[1], draw)
     if lr is not None:

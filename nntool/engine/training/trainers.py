@@ -52,8 +52,14 @@ def trainer(name: str) -> Trainer:
     return look_up(TRAINERS, name, "training function")
 
 
+def parameters_of(name: str) -> tuple[p.Parameter, ...]:
+    return TRAINERS[name].parameters if name in TRAINERS else ()
+
+
 def suitable_trainers(net: Network) -> list[str]:
     if net.train_fcn in ("", "trainfit"):
+        return [net.train_fcn]
+    if not net.is_bare_layer:
         return [net.train_fcn]
     unfit = {"trainfit", *(() if is_smooth(net) else ("traingd", "trainnewton"))}
     return [name for name in TRAINERS if name not in unfit or name == net.train_fcn]
