@@ -1,9 +1,9 @@
-"""python -m benchmarks [engine] [classifiers] [commands] [window] prints Markdown tables."""
+"""python -m benchmarks [GROUP ...] prints Markdown tables."""
 
 import sys
 from importlib import import_module
 
-for group in sys.argv[1:] or ["engine", "classifiers", "commands", "window"]:
+for group in sys.argv[1:] or ["engine", "classifiers", "files", "commands", "window"]:
     print(f"\n### {group.title()}\n")
     print("| Task | Size | Ours | Peer | Peer / ours |\n|---|---|---|---|---|")
     for row in import_module(f"benchmarks.{group}").rows():

@@ -1,5 +1,7 @@
 """NNTool Lab's Python API. Samples go in columns, and nothing here imports Qt."""
 
+from typing import TYPE_CHECKING, Any
+
 from nntool.engine.classification import classify, evaluate, splitdata
 from nntool.engine.committees import member, newovo, newovr, newsvm
 from nntool.engine.data import TimeSeries, con2seq, minmax, seq2con
@@ -28,6 +30,9 @@ from nntool.engine.training.playback import learning_path
 from nntool.engine.training.rate_study import compare_rates
 from nntool.engine.training.record import Record
 
+if TYPE_CHECKING:
+    from nntool.files.api import load, readdata, readmatrix
+
 __version__ = "0.1.0"
 
 __all__ = [
@@ -53,6 +58,7 @@ __all__ = [
     "learning_path",
     "line_dataset",
     "linearlayer",
+    "load",
     "mae",
     "maxlinlr",
     "member",
@@ -70,6 +76,8 @@ __all__ = [
     "perceptron",
     "perform",
     "preparets",
+    "readdata",
+    "readmatrix",
     "revert",
     "seq2con",
     "sim",
@@ -79,3 +87,12 @@ __all__ = [
     "train",
     "zoo_dataset",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """The file readers are imported when they are first used."""
+    if name not in __all__:
+        raise AttributeError(f"module 'nntool' has no attribute {name!r}")
+    from nntool.files import api
+
+    return getattr(api, name)

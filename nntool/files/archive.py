@@ -6,10 +6,11 @@ docs/file-format.md describes it.
 import json
 import math
 import zipfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, BinaryIO, NamedTuple
 
 import numpy as np
 from numpy.lib import format as npy
@@ -19,7 +20,7 @@ from nntool.engine.errors import NNToolError
 from nntool.files.disk import reading, replacing
 
 FORMAT = "nntool-lab"
-VERSION = 1
+VERSION = 2
 MANIFEST = "__manifest__"
 MAX_UNPACKED_BYTES = 8_000_000_000
 MAX_DEPTH = 100
@@ -84,6 +85,11 @@ def _float_shape(item: Any) -> tuple[int, ...] | None:
 
 
 def write_archive(path: Path, archive: Archive, tag: Callable[[Any], Tagged | None]) -> None:
+    with replacing(path) as stream:
+        write_bundle(stream, archive, tag)
+
+
+def write_bundle(stream: BinaryIO, archive: Archive, tag: Callable[[Any], Tagged | None]) -> None:
     encoder = _Encoder(tag)
     values = encoder.fields(archive.values, "", 0)
     manifest = {"format": FORMAT, "version": VERSION, "kind": archive.kind, "values": values}
@@ -92,7 +98,7 @@ def write_archive(path: Path, archive: Archive, tag: Callable[[Any], Tagged | No
     arrays = {MANIFEST: np.array(text.encode("ascii"))} | encoder.arrays
     if sum(array.nbytes + 256 for array in arrays.values()) > MAX_UNPACKED_BYTES:
         raise NNToolError("This is more than the 8 GB that one file may hold. Clear large data.")
-    with replacing(path) as stream, zipfile.ZipFile(stream, "w") as bundle:
+    with zipfile.ZipFile(stream, "w") as bundle:
         for key, array in arrays.items():
             with bundle.open(f"{key}.npy", "w", force_zip64=array.nbytes > 10**9) as member:
                 npy.write_array(member, array, allow_pickle=False)
@@ -100,6 +106,24 @@ def write_archive(path: Path, archive: Archive, tag: Callable[[Any], Tagged | No
 
 def _scalar_or_matrix(array: Array) -> Any:
     return array.item() if array.size == 1 else array
+
+
+def _is_matrix(stream: IO[bytes], key: str, archive: Archive) -> bool:
+    """By the header of an .npy stream. If not, the archive gets the reason."""
+    old = npy.read_magic(stream) == (1, 0)
+    shape, _, dtype = (npy.read_array_header_1_0 if old else npy.read_array_header_2_0)(stream)
+    if dtype.kind not in "biuf":
+        archive.skipped[key] = f"{key} was left out: it does not hold real numbers."
+    elif len(shape) > 2:
+        archive.skipped[key] = f"{key} was left out: it has {len(shape)} dimensions."
+    elif math.prod(shape) * 8 > MAX_UNPACKED_BYTES:
+        archive.skipped[key] = f"{key} was left out: it is too large."
+    return key not in archive.skipped
+
+
+def _as_matrix(array: Array) -> Any:
+    kept = bool if array.dtype.kind == "b" else np.float64
+    return _scalar_or_matrix(np.atleast_2d(array).astype(kept, copy=False))
 
 
 class _Decoder:
@@ -151,21 +175,8 @@ class _Decoder:
         for name in sorted(self.unread):
             key = name.removesuffix(".npy")
             with self.bundle.open(name) as member:  # which fails if the name itself is damaged
-                if key == name:
-                    continue
-                old = npy.read_magic(member) == (1, 0)
-                header = npy.read_array_header_1_0 if old else npy.read_array_header_2_0
-                shape, _, dtype = header(member)
-            if dtype.kind not in "biuf":
-                archive.skipped[key] = f"{key} was left out: it does not hold real numbers."
-            elif len(shape) > 2:
-                archive.skipped[key] = f"{key} was left out: it has {len(shape)} dimensions."
-            elif math.prod(shape) * 8 > MAX_UNPACKED_BYTES:
-                archive.skipped[key] = f"{key} was left out: it is too large."
-            else:
-                array = np.atleast_2d(self.array(key))
-                kept = bool if dtype.kind == "b" else np.float64
-                archive.values[key] = _scalar_or_matrix(array.astype(kept, copy=False))
+                if key != name and _is_matrix(member, key, archive):
+                    archive.values[key] = _as_matrix(self.array(key))
         if not archive.values and not archive.skipped:
             raise ValueError("it holds no arrays")
         return archive
@@ -175,18 +186,41 @@ class _Refused(NNToolError):
     """The file may be sound, but this release will not read it."""
 
 
-def read_archive(path: Path, untag: Callable[[Tagged], Any]) -> Archive:
+def check_unpacked_size(size: int, path: Path) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise _Refused(
+            f"{path.name} would unpack to more than the limit of 8 GB. Split it into smaller files."
+        )
+
+
+@contextmanager
+def _reading(path: Path, suffix: str) -> Iterator[BinaryIO]:
     with reading(path) as stream:
         try:
-            with zipfile.ZipFile(stream) as bundle:
-                return _read(bundle, untag)
-        except _Refused as refusal:
-            raise NNToolError(f"{path.name} {refusal}") from None
+            yield stream
+        except _Refused:
+            raise
         except Exception as error:  # zipfile, zlib, numpy and json each raise their own
             cause = " ".join(str(error).split())[:120] or type(error).__name__
             raise NNToolError(
-                f"{path.name} is damaged, or is not an .npz file ({cause}). Try another copy."
+                f"{path.name} is damaged, or is not an {suffix} file ({cause}). Try another copy."
             ) from None
+
+
+def read_archive(path: Path, untag: Callable[[Tagged], Any]) -> Archive:
+    with _reading(path, ".npz") as stream, zipfile.ZipFile(stream) as bundle:
+        check_unpacked_size(sum(member.file_size for member in bundle.infolist()), path)
+        return read_bundle(bundle, untag, path.name)
+
+
+def read_array(path: Path) -> Archive:
+    """The one array of an .npy file, under the file's name."""
+    archive = Archive("arrays", {})
+    with _reading(path, ".npy") as stream:
+        if _is_matrix(stream, path.stem, archive):
+            stream.seek(0)
+            archive.values[path.stem] = _as_matrix(npy.read_array(stream, allow_pickle=False))
+    return archive
 
 
 def holds_workspace(path: Path) -> bool:
@@ -197,9 +231,7 @@ def holds_workspace(path: Path) -> bool:
         return False
 
 
-def _read(bundle: zipfile.ZipFile, untag: Callable[[Tagged], Any]) -> Archive:
-    if sum(member.file_size for member in bundle.infolist()) > MAX_UNPACKED_BYTES:
-        raise _Refused("would unpack to more than the limit of 8 GB. Split it into smaller files.")
+def read_bundle(bundle: zipfile.ZipFile, untag: Callable[[Tagged], Any], name: str = "") -> Archive:
     decoder = _Decoder(bundle, untag)
     if f"{MANIFEST}.npy" not in decoder.unread:
         return decoder.foreign()
@@ -208,8 +240,8 @@ def _read(bundle: zipfile.ZipFile, untag: Callable[[Tagged], Any]) -> Archive:
         raise ValueError("its manifest is another program's")
     if manifest["version"] > VERSION:
         raise _Refused(
-            f"was saved by a newer NNTool Lab (format {manifest['version']}; this one reads up "
-            f"to {VERSION}). Update NNTool Lab to open it."
+            f"{name} was saved by a newer NNTool Lab (format {manifest['version']}; this one reads "
+            f"up to {VERSION}). Update NNTool Lab to open it."
         )
     return Archive(
         manifest["kind"], decoder.fields(manifest["values"], 0), dict(manifest["details"])

@@ -50,18 +50,22 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             draft.unlink()
 
 
-def read_text(path: Path) -> str:
+def encoding_of(data: bytes, name: str) -> str:
     import chardet
 
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1)["encoding"]
+    if found is None:
+        raise NNToolError(f"{name} is not a text file. Save it as plain text.")
+    return found
+
+
+def read_text(path: Path) -> str:
     with reading(path) as stream:
         data = stream.read(MAX_TEXT_BYTES + 1)
     if len(data) > MAX_TEXT_BYTES:
         raise NNToolError(f"{path.name} is larger than the limit of 50 MB for a script.")
-    era = chardet.EncodingEra.MODERN_WEB
-    found = chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1)["encoding"]
-    if found is None:
-        raise NNToolError(f"{path.name} is not a text file. Save it as plain text.")
-    return data.decode(found, errors="replace")
+    return data.decode(encoding_of(data, path.name), errors="replace")
 
 
 def write_text(path: Path, text: str) -> None:

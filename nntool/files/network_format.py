@@ -9,13 +9,13 @@ import numpy as np
 from nntool.engine.classes import RULES, Classes
 from nntool.engine.data import as_matrix, frozen
 from nntool.engine.errors import look_up
-from nntool.engine.initialisation import INITIALISERS
 from nntool.engine.layer_kinds import LAYER_KINDS
 from nntool.engine.network import BIAS, Layer, Network, Slot, Weight, checked_delays
 from nntool.engine.parameters import Parameter
 from nntool.engine.performance import measure
+from nntool.engine.scaling import Scaling, process
 from nntool.engine.training.record import Record, Stop
-from nntool.engine.training.trainers import ADAPT_FUNCTIONS, LEARN_FUNCTIONS, trainer
+from nntool.engine.training.trainers import ADAPT_FUNCTIONS, LEARN_FUNCTIONS, parameters_of
 from nntool.engine.transfer import transfer
 from nntool.files.archive import Tagged
 
@@ -38,11 +38,16 @@ def _checked(texts: Mapping[str, str], parameters: Iterable[Parameter]) -> dict[
 
 
 def tag_network(net: Network) -> Tagged:
-    settings = {
+    settings: dict[str, Any] = {
         "name": net.name,
         "delays": net.delays,
         "layers": [
-            {"size": layer.size, "transferFcn": layer.transfer_fcn, "kind": layer.kind}
+            {
+                "size": layer.size,
+                "transferFcn": layer.transfer_fcn,
+                "kind": layer.kind,
+                "initFcn": layer.init_fcn,
+            }
             for layer in net.layers
         ],
         "weights": [
@@ -61,23 +66,44 @@ def tag_network(net: Network) -> Tagged:
         "adaptParam": _numbers(net.adapt_param),
         "performFcn": net.perform_fcn,
         "classes": net.classes and asdict(net.classes),
+        "divideFcn": net.divide_fcn,
+        "inputNames": net.input_names,
+        "targetNames": net.target_names,
     }
-    fields = {_key(slot): weight.values for slot, weight in net.weights.items()}
+    fields: dict[str, Any] = {_key(slot): weight.values for slot, weight in net.weights.items()}
     fields["ranges"] = net.ranges
+    fields["divideParam"] = dict(net.divide_param)
+    for side, scaling in ("input", net.input_scaling), ("output", net.output_scaling):
+        steps = list(enumerate(scaling.steps, 1))
+        settings[f"{side}Scaling"] = [[step.name, _numbers(step.parameters)] for _, step in steps]
+        fields |= {f"{side}Stats_{n}": step.stats for n, step in steps if step.stats is not None}
     if net.initial is not None:
         fields["initial"] = net.initial
     return Tagged("network", settings, fields)
 
 
+def _name(text: str) -> str:
+    """A network from MATLAB may name a way of learning that is not here. Using it is the error."""
+    if text and not text.isidentifier():
+        raise ValueError("a network names a function that cannot be one")
+    return text
+
+
 def _weight(entry: Mapping[str, Any], values: Any) -> Weight:
-    if entry["initFcn"]:
-        look_up(INITIALISERS, entry["initFcn"], "weight initialisation function")
-    rule = LEARN_FUNCTIONS[entry["learnFcn"]] if entry["learnFcn"] else ()
-    parameters = _checked(entry["learnParam"], rule)
-    return Weight(frozen(values), entry["initFcn"], entry["learnFcn"], parameters)
+    parameters = _checked(entry["learnParam"], LEARN_FUNCTIONS.get(entry["learnFcn"], ()))
+    return Weight(frozen(values), _name(entry["initFcn"]), _name(entry["learnFcn"]), parameters)
 
 
-def _classes(entry: Mapping[str, Any]) -> Classes:
+def _scaling(tagged: Tagged, side: str) -> Scaling:
+    steps = []
+    for number, (name, given) in enumerate(tagged.settings.get(f"{side}Scaling", ()), 1):
+        stats = tagged.fields.get(f"{side}Stats_{number}")
+        step = process(name, **_checked(given, ()))
+        steps.append(step if stats is None else replace(step, stats=frozen(stats).reshape(-1, 2)))
+    return Scaling(tuple(steps))
+
+
+def untag_classes(entry: Mapping[str, Any]) -> Classes:
     kind = str if isinstance(entry["labels"][0], str) else float
     labels: tuple[Any, ...] = tuple(map(kind, entry["labels"]))
     if entry["rule"] not in RULES or list(labels) != sorted(set(labels)) or len(labels) < 2:
@@ -89,11 +115,16 @@ def _classes(entry: Mapping[str, Any]) -> Classes:
 def untag_network(tagged: Tagged) -> Network:
     _, settings, fields = tagged
     slots = [Slot(int(entry["layer"]), int(entry["source"])) for entry in settings["weights"]]
-    train_fcn, adapt_fcn = settings["trainFcn"], settings["adaptFcn"]
+    train_fcn, adapt_fcn = _name(settings["trainFcn"]), _name(settings["adaptFcn"])
     net = Network(
         ranges=frozen(fields["ranges"]),
         layers=tuple(
-            Layer(int(each["size"]), each["transferFcn"], each["kind"])
+            Layer(
+                int(each["size"]),
+                each["transferFcn"],
+                each["kind"],
+                _name(each.get("initFcn", "initwb")),
+            )
             for each in settings["layers"]
         ),
         weights={
@@ -103,23 +134,41 @@ def untag_network(tagged: Tagged) -> Network:
         delays=checked_delays(settings["delays"]),
         name=str(settings["name"]),
         train_fcn=train_fcn,
-        train_param=_checked(
-            settings["trainParam"], trainer(train_fcn).parameters if train_fcn else ()
-        ),
+        train_param=_checked(settings["trainParam"], parameters_of(train_fcn)),
         adapt_fcn=adapt_fcn,
-        adapt_param=_checked(
-            settings["adaptParam"], ADAPT_FUNCTIONS[adapt_fcn] if adapt_fcn else ()
-        ),
+        adapt_param=_checked(settings["adaptParam"], ADAPT_FUNCTIONS.get(adapt_fcn, ())),
         perform_fcn=settings["performFcn"],
-        classes=settings["classes"] and _classes(settings["classes"]),
+        classes=settings["classes"] and untag_classes(settings["classes"]),
+        input_scaling=_scaling(tagged, "input"),
+        output_scaling=_scaling(tagged, "output"),
+        divide_fcn=_name(settings.get("divideFcn", "")),
+        divide_param={k: frozen(v).ravel() for k, v in fields.get("divideParam", {}).items()},
+        input_names=tuple(map(str, settings.get("inputNames", ()))),
+        target_names=tuple(map(str, settings.get("targetNames", ()))),
     )
+    require_whole(net)
+    if "initial" not in fields:
+        return net
+    return replace(net, initial=frozen(fields["initial"]).reshape(net.vector().shape))
+
+
+def require_whole(net: Network) -> None:
+    """What `sim` relies on, for a network that comes from a file."""
     measure(net.perform_fcn)
     for layer in net.layers:
         transfer(layer.transfer_fcn)
         look_up(LAYER_KINDS, layer.kind, "kind of layer")
     if net.classes and len(net.classes.contests) != net.output_size:
         raise ValueError("a network's classes do not fit its outputs")
-    fed = {slot.layer for slot in slots if slot.source != BIAS}
+    scalings = (net.input_scaling, 0, net.input_size), (net.output_scaling, 1, net.layers[-1].size)
+    for scaling, side, size in scalings:
+        if scaling and not (
+            scaling.is_chained()
+            and scaling.sizes[side] == size
+            and np.isfinite(np.hstack([*scaling.inward[1:4], *scaling.outward[1:4]])).all()
+        ):
+            raise ValueError("a network's scaling does not fit it")
+    fed = {slot.layer for slot in net.weights if slot.source != BIAS}
     if not fed or fed != set(range(1, len(net.layers) + 1)) or net.ranges.shape[1] != 2:
         raise ValueError("a network's layers are not connected")
     for slot, weight in net.weights.items():
@@ -127,9 +176,6 @@ def untag_network(tagged: Tagged) -> Network:
             raise ValueError(f"a network's {slot} does not fit")
     if not np.isfinite(net.vector()).all():
         raise ValueError("a network's weights are not finite")
-    if "initial" not in fields:
-        return net
-    return replace(net, initial=frozen(fields["initial"]).reshape(net.vector().shape))
 
 
 def tag_record(record: Record) -> Tagged:

@@ -10,18 +10,11 @@ import numpy as np
 
 from nntool.engine.data import Matrix
 from nntool.engine.errors import NNToolError, count
+from nntool.files.tables.spelling import GROUPED, NUMERIC, PLAIN, SPOILED, spelled
 
-_PLAIN = str.maketrans("−–\u00a0\u202f\u2009", "--   ", "\ufeff\u200b")
-_NUMERIC = re.compile(r"[-+]?(?:[\d.,]*\d[\d.,]*(?:[eE][-+]?\d+)?|nan|inf)", re.IGNORECASE)
 _ROW_NUMBER = re.compile(r"^\s*\d+\)\s")
 _CODE = re.compile(r"[\[\]{}()*/^:'=]|\s[-+]\s|\d[-+]\d")
-_SPOILED = re.compile(r"\W*\d[\W\d]*\w?[\W\d]*|#N/\w+|#\S+[!?]|n/?a|[-?]+", re.IGNORECASE)
-"""A number gone wrong, such as 1O, 50% or #DIV/0!, which must not pass for a heading."""
 _FIXED_SPACE = re.compile(r"(?<![\d.,])[1-9]\d{0,2}[\u00a0\u202f\u2009]\d{3}(?!\d)")
-_GROUPED = {
-    ".": re.compile(r"[-+]?[1-9]\d{0,2}(?:[, ]\d{3})+(?:\.\d*)?"),
-    ",": re.compile(r"[-+]?[1-9]\d{0,2}(?:[. ]\d{3})+(?:,\d*)?"),
-}
 
 
 class Table(NamedTuple):
@@ -35,16 +28,16 @@ class AmbiguousMark(NNToolError):
 
 def _is_numbers(line: str) -> bool:
     words = re.split(r'[\s;"]+|,(?!\d)', _ROW_NUMBER.sub("", line))
-    return any(words) and all(_NUMERIC.fullmatch(w) or _all_numeric(w) for w in words if w)
+    return any(words) and all(NUMERIC.fullmatch(w) or _all_numeric(w) for w in words if w)
 
 
 def _all_numeric(word: str) -> bool:
-    return all(_NUMERIC.fullmatch(part) for part in word.split(",") if part)
+    return all(NUMERIC.fullmatch(part) for part in word.split(",") if part)
 
 
 def is_block(text: str) -> bool:
     """Whether `text` is bare numbers rather than a MATLAB expression."""
-    lines = [line for line in text.translate(_PLAIN).splitlines() if line.strip()]
+    lines = [line for line in text.translate(PLAIN).splitlines() if line.strip()]
     if not lines or lines[0].lstrip().startswith(("[", "{")):
         return False
     if len(lines) == 1:
@@ -68,24 +61,12 @@ def _cells(lines: list[str], mark: str) -> list[list[str]]:
     return [[cell.strip() for cell in row] for row in rows]
 
 
-def _number(cell: str, mark: str) -> float | None:
-    other = "," if mark == "." else "."
-    if _GROUPED[mark].fullmatch(cell):
-        cell = cell.replace(other, "").replace(" ", "")
-    if other in cell or not _NUMERIC.fullmatch(cell):
-        return None
-    try:
-        return float(cell.replace(",", "."))
-    except ValueError:
-        return None
-
-
 def _is_heading(row: list[str], line: str) -> bool:
     cells = [cell for cell in row if cell]
-    first, *others = (bool(_NUMERIC.fullmatch(cell.replace(" ", ""))) for cell in cells)
-    if first or all(map(_SPOILED.fullmatch, cells)) or re.fullmatch(r"\S+,-?[\d.]+", cells[0]):
+    first, *others = (bool(NUMERIC.fullmatch(cell.replace(" ", ""))) for cell in cells)
+    if first or all(map(SPOILED.fullmatch, cells)) or re.fullmatch(r"\S+,-?[\d.]+", cells[0]):
         return False
-    if _SPOILED.fullmatch(cells[0]) and any(others):
+    if SPOILED.fullmatch(cells[0]) and any(others):
         return False
     is_title = len(line.split()) == len(cells) == 2 and "\t" not in line  # as in "Table 1"
     return is_title or not (others and all(others))
@@ -112,7 +93,7 @@ def _table(lines: dict[int, str], mark: str) -> Table:
     values = []
     for number, row in rows.items():
         cells = [row[i] if i < len(row) else "" for i in used]
-        numbers = [_number(cell, mark) for cell in cells]
+        numbers = [spelled(cell, mark) for cell in cells]
         if None in numbers:
             column = numbers.index(None)
             found = f"holds '{cells[column][:30]}', not a number" if cells[column] else "is empty"
@@ -133,7 +114,7 @@ def _table(lines: dict[int, str], mark: str) -> Table:
 def _refuse_unclear_thousands(lines: Iterable[str], table: Table) -> None:
     """1,234,567 on a line of its own is as likely one number as three."""
     with_commas = [line.strip() for line in lines if "," in line and _is_numbers(line)]
-    unclear = all(" " not in line and _GROUPED["."].fullmatch(line) for line in with_commas)
+    unclear = all(" " not in line and GROUPED["."].fullmatch(line) for line in with_commas)
     if with_commas and unclear and table.values.shape[1] > 1:
         raise AmbiguousMark(
             f"A comma in {with_commas[0][:20]} may mark thousands, decimals or the next number. "
@@ -148,7 +129,7 @@ def read_block(text: str, mark: str = "") -> Table:
             f"The space in {spaced[0]} may mark thousands or the next number. "
             "Remove it, or type an ordinary space in its place."
         )
-    plain = text.translate(_PLAIN).splitlines()
+    plain = text.translate(PLAIN).splitlines()
     lines = {i: _ROW_NUMBER.sub("", line) for i, line in enumerate(plain, 1) if line.strip()}
     readings, errors = {}, []
     for candidate in mark or ".,":

@@ -23,6 +23,7 @@ for _module in (
     "text",
     "environment",
     "file_commands",
+    "table_commands",
     "manager",
     "help",
 ):

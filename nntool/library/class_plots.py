@@ -19,7 +19,7 @@ from nntool.language.errors import ScriptError
 from nntool.language.values import EMPTY, Value, is_empty, to_numbers, to_whole
 from nntool.library.classifiers import AGES, IRIS, evaluation_of, print_scores, with_own_classes
 from nntool.library.network_plots import lesson_of
-from nntool.library.network_value import NetworkValue, to_network
+from nntool.library.network_value import NetworkValue, named, to_network
 from nntool.library.plot_settings import axis
 from nntool.library.plotting import draw
 from nntool.library.registry import Context, Topic
@@ -32,7 +32,7 @@ _GATE = "[P,T] = gate_dataset('and');"
 def _view(net: Value, P: Value, T: Value, inputs: Value) -> tuple[Network, ClassView]:
     value = to_network(net)
     network, lesson = with_own_classes(value), lesson_of(value, P, T)
-    check_inputs(network, samples := columns(lesson.P))
+    check_inputs(network := named(network, lesson), samples := columns(lesson.P))
     check_pair(samples, label_rows(lesson.T))
     require_finite(samples, "P")
     shown = [to_whole(n, "An input") - 1 for n in to_numbers(inputs).ravel().tolist()] or [0, 1]

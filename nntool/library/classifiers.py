@@ -22,7 +22,7 @@ from nntool.language.values import (
     to_whole,
 )
 from nntool.library.network_plots import lesson_of
-from nntool.library.network_value import Lesson, NetworkValue, to_network
+from nntool.library.network_value import Lesson, NetworkValue, named, to_network
 from nntool.library.registry import Context, Topic
 from nntool.library.signals import from_data, to_data, to_labels
 
@@ -33,7 +33,7 @@ IRIS = "[P,~,T] = iris_dataset;"
 
 def _made(make: Callable[..., Network], P: Value, T: Value, *options: object) -> NetworkValue:
     lesson = Lesson(to_data(P, "P"), to_labels(T, "T"))
-    return NetworkValue(make(lesson.P, lesson.T, *options), lesson)
+    return NetworkValue(named(make(lesson.P, lesson.T, *options), lesson), lesson)
 
 
 def _functions(TF: Value, LF: Value) -> tuple[str, str]:
@@ -113,7 +113,9 @@ def classify(net: Value, P: Value) -> Value:
 def evaluation_of(net: Value, P: Value, T: Value) -> classification.Evaluation:
     value = to_network(net)
     lesson = lesson_of(value, P, T)
-    return classification.evaluate(with_own_classes(value), columns(lesson.P), lesson.T)
+    return classification.evaluate(
+        named(with_own_classes(value), lesson), columns(lesson.P), lesson.T
+    )
 
 
 def with_own_classes(value: NetworkValue) -> Network:

@@ -132,7 +132,7 @@ def train(
     )
     _report(ctx, before, record)
     warn_if_discarded(ctx, "train")
-    trained = net.holding(after, Lesson(inputs, targets, states, record))
+    trained = net.taught(after, Lesson(inputs, targets, states, record))
     if ctx.nargout <= 2:
         return trained if ctx.nargout <= 1 else (trained, record_struct(record))
     Y, Pf, E, _ = simulate(after, inputs, states, targets)
@@ -154,7 +154,7 @@ def adapt(
         before, inputs, targets, states, seed=ctx.session.draw
     )
     warn_if_discarded(ctx, "adapt")
-    adapted = net.holding(after, Lesson(inputs, targets, states, record))
+    adapted = net.taught(after, Lesson(inputs, targets, states, record))
     if ctx.nargout <= 1:
         return adapted
     results = adapted, from_data(Y), from_data(E), from_data(Pf), Af

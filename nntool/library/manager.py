@@ -1,17 +1,23 @@
 """The Network/Data Manager's store, which statements reach as `nntool.<list>.<name>`."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from nntool.engine.errors import ArgumentError, suggestion
+import numpy as np
+
+from nntool.engine.data import Data, columns
+from nntool.engine.errors import ArgumentError, count, look_up, suggestion
+from nntool.engine.network import Network
 from nntool.language.errors import ScriptError
 from nntool.language.lexer import KEYWORDS, NAME
-from nntool.language.values import Object, Value, described, to_text
+from nntool.language.values import Object, Value, cell, described, is_empty, text_rows, to_text
 from nntool.library.environment import command
 from nntool.library.network_value import NetworkValue
 from nntool.library.signals import to_labels
 
 MANAGER = "nntool"
+NAMES = "names"
 MAX_NAME_LENGTH = 63
 ROLES = {
     "inputs": "Inputs",
@@ -27,6 +33,8 @@ ROLES = {
 class Item(NamedTuple):
     role: str
     value: Value
+    names: tuple[str, ...] = ()
+    """Of its rows; or of the one variable that a row of labels stands for."""
 
 
 def check_name(name: str) -> None:
@@ -50,6 +58,10 @@ def _check_item(name: str, role: str, value: Value) -> None:
             raise ScriptError(error.named({"value": name})) from None
 
 
+def _rows(value: Value) -> int:
+    return len(columns(to_labels(value, "value")))
+
+
 class Manager(Object):
     """Items by name. A name is in one list only, so that Export can keep it."""
 
@@ -59,9 +71,11 @@ class Manager(Object):
         self.items: Mapping[str, Item] = items or {}
 
     def field_names(self) -> Sequence[str]:
-        return list(ROLES)
+        return [*ROLES, NAMES]
 
     def get(self, name: str) -> dict[str, Value]:
+        if name == NAMES:
+            return {key: cell(item.names).T for key, item in self.items.items() if item.names}
         if name not in ROLES:
             way_out = suggestion(name, ROLES) or f" Its lists are: {', '.join(ROLES)}."
             raise ScriptError(f"The Manager has no list '{name}'.{way_out}")
@@ -71,14 +85,45 @@ class Manager(Object):
         before = self.get(name)
         if not isinstance(value, dict):
             raise ScriptError(f"Set one item of the list: {MANAGER}.{name}.myname = ...")
+        if name == NAMES:
+            return self._with_names(value)
         items = {k: item for k, item in self.items.items() if item.role != name or k in value}
         for key, new in value.items():
             if key not in before:
                 self.require_free(key)
             if before.get(key) is not new:
                 _check_item(key, name, new)
-                items[key] = Item(name, new)
+                old = items.get(key)
+                same_rows = old and old.names and _rows(old.value) == _rows(new)
+                items[key] = Item(name, new, old.names if old and same_rows else ())
         return Manager(items)
+
+    def _with_names(self, given: Mapping[str, Value]) -> "Manager":
+        items = {key: item._replace(names=()) for key, item in self.items.items()}
+        for key, value in given.items():
+            if key not in items or items[key].role == "networks":
+                raise ScriptError(f"The Manager has no data named {key}, whose rows to name.")
+            names = () if is_empty(value) else tuple(text_rows(value))
+            if names and len(names) != (rows := _rows(items[key].value)):
+                raise ScriptError(f"{key} has {count(rows, 'row')}, so it needs as many names.")
+            items[key] = items[key]._replace(names=names)
+        return Manager(items)
+
+    def names_of(self, data: Data) -> tuple[str, ...]:
+        """The row names of an item that holds these very values."""
+        for item in (item for item in self.items.values() if item.names):
+            if np.array_equal(columns(to_labels(item.value, "item")), columns(data)):
+                return item.names
+        return ()
+
+    def named(self, net: Network, P: Data, T: Data) -> Network:
+        """The network with the names of these data, for its plots and reports."""
+        inputs, targets = self.names_of(P), self.names_of(T)
+        if not (inputs or targets):
+            return net
+        return replace(
+            net, input_names=inputs or net.input_names, target_names=targets or net.target_names
+        )
 
     def require_free(self, name: str) -> None:
         if name in self.items:
@@ -99,11 +144,12 @@ def moveitem(manager: Value, name: Value, newname: Value, role: Value = None) ->
     if not isinstance(manager, Manager) or old not in manager.items:
         raise ScriptError(f"The Manager has no item named {old}.")
     item = manager.items[old]
-    moved = Item(item.role if role is None else to_text(role, "The list"), item.value)
+    moved = item._replace(role=item.role if role is None else to_text(role, "The list"))
+    look_up({key.lower(): key for key in ROLES}, moved.role, "list of the Manager")
     manager.get(moved.role)
     if new != old:
         manager.require_free(new)
-    _check_item(new, *moved)
+    _check_item(new, moved.role, moved.value)
     return Manager(
         dict((new, moved) if key == old else (key, i) for key, i in manager.items.items())
     )

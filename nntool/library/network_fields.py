@@ -7,9 +7,9 @@ from typing import TypeVar
 import numpy as np
 
 from nntool.engine.errors import count
-from nntool.engine.network import BIAS, INPUT, Network, Slot
+from nntool.engine.network import Network, Slot
 from nntool.engine.performance import MEASURES
-from nntool.engine.training.trainers import ADAPT_FUNCTIONS, TRAINERS
+from nntool.engine.training.trainers import ADAPT_FUNCTIONS, TRAINERS, parameters_of
 from nntool.language.display import brief
 from nntool.language.errors import ScriptError
 from nntool.language.values import (
@@ -31,8 +31,10 @@ from nntool.library.fields import Field, Parameters, Table
 from nntool.library.network_parts import (
     BiasPart,
     Connection,
+    End,
     InputPart,
     LayerPart,
+    OutputPart,
     WeightPart,
     function_name,
 )
@@ -40,18 +42,8 @@ from nntool.library.network_parts import (
 P = TypeVar("P")
 
 
-def _slots(net: Network, kind: str) -> tuple[list[Slot], tuple[int, int]]:
-    """The places in the cell array IW, LW or b, column by column, and its size."""
-    layers = range(1, len(net.layers) + 1)
-    sources = layers if kind == "LW" else [INPUT if kind == "IW" else BIAS]
-    return [Slot(layer, source) for source in sources for layer in layers], (
-        len(layers),
-        len(sources),
-    )
-
-
 def _per_slot(net: Network, kind: str, make: Callable[[Slot], Value]) -> Value:
-    slots, shape = _slots(net, kind)
+    slots, shape = net.places(kind)
     return cell([make(slot) if slot in net.weights else EMPTY for slot in slots], shape)
 
 
@@ -66,7 +58,7 @@ def _elements(value: Value, shape: tuple[int, int], name: str) -> list[Value]:
 
 
 def _assigned(net: Network, kind: str, value: Value, name: str) -> Iterator[tuple[Slot, Value]]:
-    slots, shape = _slots(net, kind)
+    slots, shape = net.places(kind)
     for slot, item in zip(slots, _elements(value, shape, name), strict=True):
         if slot in net.weights:
             yield slot, item
@@ -110,11 +102,7 @@ def _connections(kind: str, name: str) -> Field:
 
 
 def _connected(kind: str) -> Callable[[Network], Value]:
-    def get(net: Network) -> Value:
-        slots, shape = _slots(net, kind)
-        return normalise(np.array([s in net.weights for s in slots]).reshape(shape, order="F"))
-
-    return get
+    return lambda net: normalise(net.connected(kind))
 
 
 def _with_biases(net: Network, value: Value) -> Network:
@@ -127,7 +115,8 @@ def _with_biases(net: Network, value: Value) -> Network:
 
 
 def _with_input(net: Network, value: Value) -> Network:
-    return replace(net, ranges=_part(_elements(value, (1, 1), "inputs")[0], InputPart)).resized()
+    ranges, scaling = _part(_elements(value, (1, 1), "inputs")[0], InputPart)
+    return replace(net, ranges=ranges, input_scaling=scaling).resized()
 
 
 def _with_layers(net: Network, value: Value) -> Network:
@@ -140,12 +129,22 @@ def _last_layer(net: Network) -> Value:
 
 
 def _outputs(net: Network) -> Value:
-    return cell([*[EMPTY] * (len(net.layers) - 1), {"size": float(net.output_size)}])
+    """Only a scaling knows the range of the targets."""
+    ranges, scaling = np.tile([-np.inf, np.inf], (net.output_size, 1)), net.output_scaling
+    if scaling and (last := scaling.steps[-1]).name == "mapminmax":
+        inner = np.tile([last.parameters["ymin"], last.parameters["ymax"]], (scaling.sizes[1], 1))
+        ranges = scaling.outward(inner)
+    return cell([*[EMPTY] * (len(net.layers) - 1), OutputPart(End(ranges, scaling))])
+
+
+def _with_output(net: Network, value: Value) -> Network:
+    scaling = _part(_elements(value, (1, len(net.layers)), "outputs")[-1], OutputPart).scaling
+    last = replace(net.layers[-1], size=scaling.sizes[1] if scaling else net.output_size)
+    return replace(net, layers=(*net.layers[:-1], last), output_scaling=scaling).resized()
 
 
 def train_parameters(net: Network) -> Parameters:
-    known = TRAINERS[net.train_fcn].parameters if net.train_fcn else ()
-    return Parameters(net.train_fcn, known, net.train_param)
+    return Parameters(net.train_fcn, parameters_of(net.train_fcn), net.train_param)
 
 
 def adapt_parameters(net: Network) -> Parameters:
@@ -182,9 +181,11 @@ GROUPS: dict[str, dict[str, Field]] = {
         "numLayerDelays": Field(lambda net: 0.0),
     },
     "subobject structures": {
-        "inputs": Field(lambda net: cell([InputPart(net.ranges)]), _with_input),
+        "inputs": Field(
+            lambda net: cell([InputPart(End(net.ranges, net.input_scaling))]), _with_input
+        ),
         "layers": Field(lambda net: cell(list(map(LayerPart, net.layers))).T, _with_layers),
-        "outputs": Field(_outputs),
+        "outputs": Field(_outputs, _with_output),
         "targets": Field(_outputs),
         "biases": _connections("b", "biases"),
         "inputWeights": _connections("IW", "inputWeights"),

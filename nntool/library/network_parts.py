@@ -1,6 +1,6 @@
 """What `net.inputs{1}`, `net.layers{1}`, `net.biases{1}` and `net.inputWeights{1}` give."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import ClassVar, NamedTuple
 
@@ -11,10 +11,24 @@ from nntool.engine.errors import look_up
 from nntool.engine.initialisation import INITIALISERS
 from nntool.engine.network import Layer, Weight, checked_delays
 from nntool.engine.parameters import NEURONS
+from nntool.engine.scaling import Process, Scaling, process
+from nntool.engine.settings import to_settings
 from nntool.engine.training.trainers import LEARN_FUNCTIONS
 from nntool.engine.transfer import TRANSFERS
 from nntool.language.errors import ScriptError
-from nntool.language.values import Value, normalise, to_numbers, to_scalar, to_text, to_whole
+from nntool.language.values import (
+    Value,
+    cell,
+    is_cell,
+    is_empty,
+    items_of,
+    normalise,
+    text_rows,
+    to_numbers,
+    to_scalar,
+    to_text,
+    to_whole,
+)
 from nntool.library.fields import Field, Parameters, Table
 
 
@@ -27,7 +41,7 @@ def function_name(
     return name
 
 
-def _checked_ranges(ranges: Matrix, value: Value) -> Matrix:
+def _checked_ranges(value: Value) -> Matrix:
     given = to_numbers(value)
     if given.shape[1] != 2 or not (np.isfinite(given).all() and (given[:, 0] <= given[:, 1]).all()):
         raise ScriptError("Input ranges need one row per input: [least greatest].")
@@ -39,24 +53,83 @@ def _default_ranges(ranges: Matrix, value: Value) -> Matrix:
     return ranges if size == len(ranges) else frozen(np.tile([0.0, 1.0], (size, 1)))
 
 
-class InputPart(Table[Matrix]):
+class End(NamedTuple):
+    """The input or the output of a network."""
+
+    ranges: Matrix
+    scaling: Scaling
+
+    def with_steps(self, steps: Iterable[Process]) -> "End":
+        """They are fitted to the ranges, which is all that is known of the data here."""
+        scaling = Scaling(tuple(steps))
+        known = self.ranges.size and np.isfinite(self.ranges).all()
+        keeps = all(step.stats is not None for step in scaling.steps)
+        return End(self.ranges, scaling.fitted(self.ranges) if known and not keeps else scaling)
+
+    def with_functions(self, value: Value) -> "End":
+        old = {step.name: step for step in self.scaling.steps}
+        names = [] if is_empty(value) else [name.lower() for name in text_rows(value)]
+        if names == list(old):
+            return self
+        return self.with_steps(process(n, **(old[n].parameters if n in old else {})) for n in names)
+
+    def with_parameters(self, value: Value) -> "End":
+        steps = []
+        if not is_cell(value) or value.size != len(self.scaling.steps):
+            raise ScriptError("processParams has one struct for each of the processFcns.")
+        for step, given in zip(self.scaling.steps, items_of(value), strict=True):
+            if not isinstance(given, dict) or given.keys() - step.parameters.keys():
+                raise ScriptError(f"{step.name} takes: {', '.join(step.parameters) or 'nothing'}.")
+            numbers = {name: to_scalar(number, name) for name, number in given.items()}
+            steps.append(replace(step, parameters={**step.parameters, **numbers}))
+        return End(self.ranges, Scaling(tuple(steps)))
+
+    def processed(self) -> Matrix:
+        return np.sort(self.scaling.inward(self.ranges)) if self.scaling else self.ranges
+
+
+def _each_step(describe: Callable[[Process], Value]) -> Callable[[End], Value]:
+    return lambda end: cell([describe(step) for step in end.scaling.steps])
+
+
+class OutputPart(Table[End]):
+    noun = "An output"
+    fields: ClassVar = {
+        "processFcns": Field(_each_step(lambda step: step.name), End.with_functions),
+        "processParams": Field(_each_step(lambda step: dict(step.parameters)), End.with_parameters),
+        "processSettings": Field(_each_step(to_settings)),
+        "processedSize": Field(lambda end: float(len(end.processed()))),
+        "range": Field(lambda end: normalise(end.ranges)),
+        "size": Field(lambda end: float(len(end.ranges))),
+    }
+
+
+class InputPart(Table[End]):
     noun = "An input"
     fields: ClassVar = {
-        "range": Field(normalise, _checked_ranges),
-        "size": Field(lambda ranges: float(len(ranges)), _default_ranges),
+        **OutputPart.fields,
+        "processedRange": Field(lambda end: normalise(end.processed())),
+        "range": Field(
+            lambda end: normalise(end.ranges),
+            lambda end, v: end._replace(ranges=_checked_ranges(v)),
+        ),
+        "size": Field(
+            lambda end: float(len(end.ranges)),
+            lambda end, v: end._replace(ranges=_default_ranges(end.ranges, v)),
+        ),
     }
 
 
 def _with_init_rule(layer: Layer, value: Value) -> Layer:
-    function_name(value, {"initwb": None}, "layer initialisation function", optional=False)
-    return layer
+    name = function_name(value, {"initwb": None}, "layer initialisation function", optional=False)
+    return replace(layer, init_fcn=name)
 
 
 class LayerPart(Table[Layer]):
     noun = "A layer"
     fields: ClassVar = {
-        "initFcn": Field(lambda layer: "initwb", _with_init_rule),
-        "netInputFcn": Field(lambda layer: "netsum"),
+        "initFcn": Field(lambda layer: layer.init_fcn, _with_init_rule),
+        "netInputFcn": Field(lambda layer: "netprod" if layer.kind == "radial" else "netsum"),
         "size": Field(
             lambda layer: float(layer.size),
             lambda layer, v: replace(layer, size=int(NEURONS.check(to_scalar(v, "The size")))),

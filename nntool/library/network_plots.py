@@ -7,6 +7,7 @@ import numpy as np
 from nntool.engine.classification import is_classifier
 from nntool.engine.data import columns, shaped_like
 from nntool.engine.errors import ArgumentError
+from nntool.engine.linear import linearlayer
 from nntool.engine.performance import differences
 from nntool.engine.samples import Samples, check_pair, prepare
 from nntool.engine.surface import Landscape
@@ -17,7 +18,7 @@ from nntool.figures.model import INK, LEFT, ORANGE, RIGHT, Axes, Line, single
 from nntool.language.errors import ScriptError
 from nntool.language.values import EMPTY, Value, size_of, to_numbers, to_scalar, to_whole
 from nntool.library.learning import curve_title, struct_record
-from nntool.library.network_value import Lesson, NetworkValue, to_network
+from nntool.library.network_value import Lesson, NetworkValue, named, to_network
 from nntool.library.networks import DESIGNED
 from nntool.library.registry import COMMANDS, Context, Topic
 from nntool.library.signals import optional_data, optional_labels, to_data
@@ -49,7 +50,8 @@ def plotfit(ctx: Context, net: Value, P: Value = None, T: Value = None, Pi: Valu
     if is_classifier(value.net) and value.net.delays == (0,):
         COMMANDS["plotregions"].function(ctx, net, P, T)
         return
-    ctx.session.show(f"Fit: {name}", single(fit_axes(value.net, samples_of(value, P, T, Pi), name)))
+    network = named(value.net, lesson_of(value, P, T, Pi))
+    ctx.session.show(f"Fit: {name}", single(fit_axes(network, samples_of(value, P, T, Pi), name)))
 
 
 @command(
@@ -82,7 +84,10 @@ def plotoutputs(ctx: Context, P: Value, T: Value, *more: Value) -> None:
         raise ScriptError(misfits[0] if misfits else "Give at least one set of outputs.")
     for misfit in misfits:
         ctx.session.note(misfit)
-    ctx.session.show("Outputs", single(outputs_axes(inputs, columns(targets), outputs)))
+    labelled = (
+        P.net if isinstance(P, NetworkValue) else named(linearlayer(), Lesson(inputs, targets))
+    )
+    ctx.session.show("Outputs", single(outputs_axes(inputs, columns(targets), outputs, labelled)))
 
 
 @command("plotperform(tr)", "[net,tr] = train(newlin([1 4],1),1:4,[2 4 6 8]); plotperform(tr)")

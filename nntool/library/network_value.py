@@ -50,6 +50,12 @@ def _lesson(value: Value) -> Lesson | None:
     )
 
 
+def named(net: Network, lesson: Lesson) -> Network:
+    """With the row names that the running session's Manager has for the lesson's data."""
+    manager = getattr(current_monitor(), "shared", {}).get("nntool")
+    return cast(Network, manager.named(net, lesson.P, lesson.T)) if manager else net
+
+
 class NetworkValue(Table[Network]):
     """Besides the network, it holds the data it last met and the trials kept in Explore."""
 
@@ -63,8 +69,11 @@ class NetworkValue(Table[Network]):
         self.subject = self.net = net
         self.lesson, self.trials = lesson, trials or {}
 
-    def holding(self, subject: Network, lesson: Lesson | None = None) -> "NetworkValue":
-        return NetworkValue(subject, lesson or self.lesson, self.trials)
+    def holding(self, subject: Network) -> "NetworkValue":
+        return NetworkValue(subject, self.lesson, self.trials)
+
+    def taught(self, net: Network, lesson: Lesson) -> "NetworkValue":
+        return NetworkValue(named(net, lesson), lesson, self.trials)
 
     def field_names(self) -> Sequence[str]:
         return [*self.fields, "data", "trials", "classes"]
@@ -81,6 +90,8 @@ class NetworkValue(Table[Network]):
     def with_field(self, name: str, value: Value) -> "NetworkValue":
         if name.lower() == "data":
             return NetworkValue(self.net, _lesson(value), self.trials)
+        if name.lower() == "classes":
+            raise ScriptError("A network's classes are read-only: they follow from its labels.")
         if name.lower() != "trials":
             return super().with_field(name, value)
         if not isinstance(value, dict):

@@ -17,7 +17,7 @@ from nntool.language.values import (
     to_scalar,
     to_text,
 )
-from nntool.library.network_value import Lesson, NetworkValue, to_network
+from nntool.library.network_value import Lesson, NetworkValue, named, to_network
 from nntool.library.registry import Context, Topic
 from nntool.library.signals import (
     from_data,
@@ -63,7 +63,7 @@ def newlind(P: Value, T: Value, Pi: Value = None) -> Value:
     """The linear layer of least squared error for inputs P and targets T, one sample per
     column. With n delay states in Pi it has the delays 0 to n."""
     lesson = Lesson(to_data(P, "P"), to_data(T, "T"), optional_data(Pi, "Pi"))
-    return NetworkValue(linear.newlind(*lesson[:3]), lesson)
+    return NetworkValue(named(linear.newlind(*lesson[:3]), lesson), lesson)
 
 
 @command("[Y,Pf,Af,E,perf] = sim(net,P,Pi,Ai,T)", f"{DESIGNED} sim(net,P)")
@@ -107,7 +107,7 @@ def configure(ctx: Context, net: Value, P: Value, T: Value = None) -> Value:
     value, inputs, targets = to_network(net), to_data(P, "P"), optional_labels(T, "T")
     warn_if_discarded(ctx, "configure")
     sized = initialisation.configure(value.net, inputs, targets, ctx.session.draw)
-    return value.holding(sized, None if targets is None else Lesson(inputs, targets))
+    return value.holding(sized) if targets is None else value.taught(sized, Lesson(inputs, targets))
 
 
 @command("lr = maxlinlr(P,'bias')", "maxlinlr(1:12,'bias')")

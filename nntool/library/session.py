@@ -1,6 +1,8 @@
 """An interpreter with everything that commands act on: output, figures and random numbers."""
 
+import os
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -52,6 +54,20 @@ class Session(Interpreter):
     def path_of(self, name: str, suffix: str) -> Path:
         path = self.folder / Path(name).expanduser()
         return path if path.suffix else path.with_name(path.name + suffix)
+
+    def existing(self, name: str, *suffixes: str) -> Path:
+        """The file with the first of these suffixes, or with none. Scripts from Windows may spell
+        it with backslashes or in another letter case."""
+        for spelling in name, name.replace("\\", "/"):
+            paths = [self.path_of(spelling, suffix) for suffix in (*suffixes, "")]
+            if found := next((path for path in paths if os.path.isfile(path)), None):  # noqa: PTH113
+                return found
+        with suppress(OSError):
+            beside = {path.name.lower(): path for path in paths[0].parent.iterdir()}
+            for path in paths:
+                if found := beside.get(path.name.lower()):
+                    return found
+        return self.path_of(name, suffixes[0])
 
     @property
     def generator(self) -> "np.random.RandomState":

@@ -1,10 +1,10 @@
-"""The language's values in and out of .npz files."""
+"""The language's values in and out of .npz files and MAT-files."""
 
 import re
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,13 +12,26 @@ from nntool.engine.data import Data, TimeSeries, as_matrix, columns, is_text
 from nntool.engine.errors import NNToolError
 from nntool.engine.training.record import Record
 from nntool.files import network_format
-from nntool.files.archive import Archive, Tagged, read_archive, write_archive
+from nntool.files.archive import MAX_DEPTH, Archive, Tagged, write_archive
+from nntool.files.mat.networks import to_struct
+from nntool.files.mat.writing import write_mat
+from nntool.files.variables import read_variables
 from nntool.language import syntax
 from nntool.language.expressions import ExpressionCompiler
+from nntool.language.indexing import field
 from nntool.language.lexer import KEYWORDS
 from nntool.language.parser import parse_expression
 from nntool.language.runtime import Runtime
-from nntool.language.values import FunctionHandle, Object, String, Value
+from nntool.language.values import (
+    FunctionHandle,
+    Object,
+    String,
+    Value,
+    is_cell,
+    items_of,
+    text_rows,
+)
+from nntool.library.containers import field_names
 from nntool.library.manager import MANAGER, MAX_NAME_LENGTH, ROLES, Manager, check_name
 from nntool.library.network_value import Lesson, NetworkValue
 
@@ -92,20 +105,42 @@ def store(path: Path, archive: Archive) -> None:
     write_archive(path, archive, partial(_tag, with_lessons=archive.kind == "workspace"))
 
 
-def _as_name(key: str, taken: Mapping[str, Any]) -> str:
+def _for_matlab(value: Value, name: str, depth: int = 0) -> Any:
+    if depth > MAX_DEPTH // 2 or isinstance(value, FunctionHandle):
+        what = (
+            "a function handle" if isinstance(value, FunctionHandle) else "values nested too deeply"
+        )
+        raise NNToolError(f"{name} holds {what}, so nothing was saved. Leave it out, or use .npz.")
+    if isinstance(value, NetworkValue):
+        return to_struct(value.net)
+    if isinstance(value, dict | Object):
+        return {key: _for_matlab(field(value, key), name, depth + 1) for key in field_names(value)}
+    if is_cell(value):
+        items = [_for_matlab(item, name, depth + 1) for item in items_of(value)]
+        return np.fromiter(items, object, len(items)).reshape(value.shape, order="F")
+    if is_text(value):
+        return np.array(text_rows(value))
+    return str(value) if isinstance(value, str) else value
+
+
+def store_mat(path: Path, values: Mapping[str, Value]) -> None:
+    write_mat(path, {name: _for_matlab(value, name) for name, value in values.items()})
+
+
+def as_name(key: str, taken: Mapping[str, Any], prefix: str = "x") -> str:
     name = re.sub(r"\W", "_", key, flags=re.ASCII)[: MAX_NAME_LENGTH - 8]
     if not name[:1].isalpha() or name in KEYWORDS or name == MANAGER:
-        name = f"x{name}"
+        name = prefix + name
     numbered = (f"{name}_{number}" for number in range(2, len(taken) + 3))
     return name if name not in taken else next(n for n in numbered if n not in taken)
 
 
 def fetch(path: Path, runtime: Runtime) -> Archive:
-    archive = read_archive(path, partial(_untag, runtime=runtime))
+    archive = read_variables(path, partial(_untag, runtime=runtime))
     if archive.kind == "arrays":
         named: dict[str, Value] = {}
         for key, value in archive.values.items():
-            named[_as_name(key, named)] = value
+            named[as_name(key, named)] = value
         archive.values = named
     try:
         for name in archive.values.keys() - {MANAGER}:
@@ -121,14 +156,25 @@ def fetch(path: Path, runtime: Runtime) -> Archive:
     return archive
 
 
-def contents(archive: Archive) -> dict[str, tuple[Value, str]]:
-    """Each variable and Manager item of a file, with its list or ''.
+class Stored(NamedTuple):
+    value: Value
+    role: str = ""
+    """The Manager's list that it came from."""
+    names: tuple[str, ...] = ()
+
+
+def contents(archive: Archive) -> dict[str, Stored]:
+    """Each variable and Manager item of a file.
 
     An item that has the name of a variable is listed as <list>_<name>.
     """
-    roles = archive.details.get("roles", {})
-    found = {n: (v, roles.get(n, "")) for n, v in archive.values.items() if n != MANAGER}
+    roles, rows = archive.details.get("roles", {}), archive.details.get("names", {})
+    found = {
+        name: Stored(value, roles.get(name, ""), tuple(map(str, rows.get(name, ()))))
+        for name, value in archive.values.items()
+        if name != MANAGER
+    }
     for name, item in archive.values.get(MANAGER, Manager()).items.items():
-        key = _as_name(f"{item.role}_{name}", found) if name in found else name
-        found[key] = item.value, item.role
+        key = as_name(f"{item.role}_{name}", found) if name in found else name
+        found[key] = Stored(item.value, item.role, item.names)
     return found

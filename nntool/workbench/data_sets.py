@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from nntool.engine.datasets import CLASS_NAMES, GATES
 from nntool.language import syntax as s
+from nntool.library.manager import NAMES
 from nntool.workbench import clicks
 from nntool.workbench.state import State
 from nntool.workbench.workbench import Click
@@ -22,7 +23,8 @@ class DataSet(NamedTuple):
             state.manager.require_free(name)
         P, T = (clicks.item(*pair) for pair in names.items())
         call = s.call(f"{self.function}_dataset", *map(s.Constant, self.arguments))
-        return [clicks.assign_all([P, None, T] if self.name in CLASS_NAMES else [P, T], call)]
+        with_names = [P, None, T, clicks.item(NAMES, names["inputs"])]
+        return [clicks.assign_all(with_names if self.name in CLASS_NAMES else [P, T], call)]
 
 
 DATA_SETS = (

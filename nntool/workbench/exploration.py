@@ -17,6 +17,7 @@ from nntool.figures.error_surfaces import default_pair
 from nntool.figures.fits import FitView
 from nntool.figures.regions import ClassView
 from nntool.language import syntax as s
+from nntool.library.manager import Manager
 from nntool.library.network_value import Lesson
 from nntool.workbench import clicks
 from nntool.workbench.state import State
@@ -42,14 +43,15 @@ def _edited(data: Data, edit: SampleEdit) -> Data:
 
 
 class Exploration:
-    def __init__(self, net: Network, data: Lesson) -> None:
+    def __init__(self, net: Network, data: Lesson, manager: Manager | None = None) -> None:
         self.stored, self.original = net, data
+        self.labelled = manager.named(net, data.P, data.T) if manager else net
         self.pair, self.shown = default_pair(net), (0, 1)
         self.classes: ClassView | None = None
         self.revert()
 
     def revert(self) -> None:
-        self.net = self.stored
+        self.net = self.labelled
         self.edits: dict[tuple[str, int, int], SampleEdit] = {}
         self._removals = 0
         self._use(self.original)
@@ -57,7 +59,7 @@ class Exploration:
     def _use(self, data: Lesson) -> None:
         self.samples = prepare(self.stored, *data[:3])
         self.data, self.scape = data, Landscape(self.stored, self.samples)
-        self.view = FitView(self.stored, self.samples)
+        self.view = FitView(self.labelled, self.samples)
         self.show_inputs(self.shown, keep_ranges=True)
 
     def show_inputs(self, shown: tuple[int, int], *, keep_ranges: bool = False) -> None:
@@ -65,7 +67,7 @@ class Exploration:
         before, self.classes, self.shown = self.classes, None, shown
         if is_classifier(self.stored) and not isinstance(self.data.P, TimeSeries):
             with suppress(NNToolError):  # then its outputs are shown sample by sample
-                self.classes = ClassView(self.stored, self.samples.inputs, self.data.T, shown)
+                self.classes = ClassView(self.labelled, self.samples.inputs, self.data.T, shown)
         if self.classes and before and keep_ranges:
             self.classes.xlim, self.classes.ylim = before.xlim, before.ylim
 
@@ -120,7 +122,7 @@ class Exploration:
         if (view := self.classes) is None:
             return
         net, slot = start, Slot(len(start.layers), BIAS)
-        ends = view.crossings(start, output) if len(start.layers) == 1 and not view.is_flat else ()
+        ends = view.crossings(start, output) if start.is_bare_layer and not view.is_flat else ()
         if len(ends) == 2:
             spans = np.ptp([view.xlim, view.ylim], axis=1)
             far = np.linalg.norm((np.array(ends) - grip) / spans, axis=1)
@@ -133,7 +135,7 @@ class Exploration:
                 normal *= np.exp(1j * (np.angle(new) - np.angle(old)))
                 weights[output, view.shown] += np.array([normal.real, normal.imag]) / spans - seen
                 net = start.with_values(IW1, weights)
-        if slot in net.weights:
+        if slot in net.weights and not net.output_scaling:
             biases = net.weights[slot].values.copy()
             biases[output] -= view.scores(net, view.full(*goal))[output]
             net = net.with_values(slot, biases)

@@ -123,6 +123,8 @@ def summary(value: Value) -> str:
         net = value.net
         delays = f", delays {brief(np.array([net.delays], float))}"
         sizes = f"{count(net.input_size, 'input')}, {count(net.output_size, 'output')}"
+        if len(net.layers) > 1 and not net.classes:
+            sizes += f", layers of {' + '.join(str(layer.size) for layer in net.layers)}"
         if classes := net.classes:
             kinds = "labels" if classes.rule == "each" else "classes"
             sizes += f", {len(classes.labels)} {kinds}"

@@ -1,6 +1,6 @@
 """The lab report, as pieces of HTML with the figures between them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from html import escape
 
 import numpy as np
@@ -54,13 +54,17 @@ def _table(rows: Sequence[Sequence[str]]) -> str:
     return f"<table><thead>{line(rows[0], 'th')}</thead>{body}</table>"
 
 
-def _numbers(corner: str, blocks: Mapping[str, Data]) -> str:
+def _numbers(
+    corner: str, blocks: Mapping[str, Data], titles: Callable[[str], Sequence[str]] = lambda key: ()
+) -> str:
     """The blocks' columns as the table's rows, so that it grows down the page."""
     named = [
         (name, row)
         for key, block in blocks.items()
         for name, row in zip(
-            formulas.numbered(key, len(columns(block))), columns(block)[:MOST_COLUMNS], strict=False
+            titles(key) or formulas.numbered(key, len(columns(block))),
+            columns(block)[:MOST_COLUMNS],
+            strict=False,
         )
     ]
     shown, total = named[:MOST_COLUMNS], len(named[0][1]) if named else 0
@@ -92,11 +96,14 @@ def _data(state: State) -> Iterator[Part]:
             if key not in group or not np.array_equal(columns(group[key]), columns(block)):
                 group[name if key in group else key] = block
     yield _table(rows)
+    row_names = {name: item.names for name, item in state.manager.items.items()}
     for blocks in tables.values():
         names = list(blocks)
         for start in range(0, len(names), 4):
             yield "<p></p>" + _numbers(
-                "Column", {name: blocks[name] for name in names[start : start + 4]}
+                "Column",
+                {name: blocks[name] for name in names[start : start + 4]},
+                lambda key: row_names.get(key.split()[0], ()),
             )
 
 
@@ -157,7 +164,9 @@ def _results(name: str, value: NetworkValue) -> Iterator[Part]:
             (f"Best possible {net.perform_fcn}", f"{scape.at(scape.optimum[None])[0]:.6g}")
         )
     yield _tag("h3", "Errors") + _table([("Measure", "Value"), *scores]) + "<p></p>"
-    yield _numbers("Sample", {"p": lesson.P, "t": samples.targets, "a": outputs, "e": errors})
+    titles = {"p": net.input_names, "t": net.target_names * (len(net.target_names) == len(errors))}
+    blocks = {"p": lesson.P, "t": samples.targets, "a": outputs, "e": errors}
+    yield _numbers("Sample", blocks, lambda key: titles.get(key, ()))
     yield single(fit_axes(net, samples, name))
     yield from _training(lesson)
     if scape.is_quadratic and (pair := default_pair(net)):
@@ -174,6 +183,11 @@ def _network(name: str, value: NetworkValue) -> Iterator[Part]:
     if not net.is_configured:
         return
     yield _tag("h3", "Weights")
+    if len(net.input_names) == net.input_size:
+        pairs = zip(
+            formulas.numbered("p", net.input_size), net.input_names[:MOST_ROWS], strict=False
+        )
+        yield _tag("p", "; ".join(f"{symbol}: {title}" for symbol, title in pairs))
     if len(net.vector()) <= MOST_ROWS * MOST_COLUMNS:
         yield _tag("pre", formulas.equation(net, "{:.6g}".format))
     for slot, weight in net.weights.items():

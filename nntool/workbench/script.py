@@ -49,7 +49,7 @@ def _lines(target: str, value: Value) -> Iterator[str]:
         yield f"{target} = struct();"
         for name, item in value.items():
             yield from _lines(f"{target}.{name}", item)
-    elif isinstance(value, NetworkValue) and value.net.is_configured and len(value.net.layers) == 1:
+    elif isinstance(value, NetworkValue) and value.net.is_configured and value.net.is_bare_layer:
         yield from _network_lines(target, value)
     else:
         try:
@@ -65,10 +65,10 @@ def _changes(before: State, after: State) -> Iterator[str]:
     for name, value in after.variables.items():
         if before.variables.get(name) is not value:
             yield from _lines(name, value)
-    for name, (role, _) in before.manager.items.items():
+    for name, (role, *_) in before.manager.items.items():
         if name not in after.manager.get(role):
             yield f"{MANAGER}.{role} = rmfield({MANAGER}.{role},'{name}');"
-    for name, (role, value) in after.manager.items.items():
+    for name, (role, value, _) in after.manager.items.items():
         if before.manager.get(role).get(name) is not value:
             yield from _lines(f"{MANAGER}.{role}.{name}", value)
 

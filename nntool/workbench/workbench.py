@@ -14,9 +14,10 @@ from nntool.language.errors import Interrupted, ScriptError
 from nntool.language.parser import parse
 from nntool.language.statements import as_script_error
 from nntool.language.unparse import unparse_statement
+from nntool.language.values import cell
 from nntool.library import storage
 from nntool.library.catalogue import COMMANDS
-from nntool.library.manager import MANAGER, Manager
+from nntool.library.manager import MANAGER, NAMES, Manager
 from nntool.library.session import Event, Session
 from nntool.workbench import clicks
 from nntool.workbench.script import stopped_entry
@@ -155,13 +156,6 @@ class Workbench:
         )
         self.saved, self.path = state, path
 
-    def export(self, path: Path, names: Sequence[str]) -> None:
-        """Write some of the Manager's items, each under its own name."""
-        items = {name: self.state.manager.items[name] for name in names}
-        roles = {name: item.role for name, item in items.items()}
-        values = {name: item.value for name, item in items.items()}
-        storage.store(path, Archive("export", values, {"roles": roles}))
-
     def open(self, path: Path) -> tuple[str, ...]:
         """Replace the open work with a file's, and say what was left out."""
         archive = storage.fetch(path, self.session)
@@ -185,6 +179,8 @@ def _opened(archive: Archive, path: Path) -> State:
         entries = [Entry(unparse_statement(statement)) for statement in loads]
     for name, role in roles.items():
         manager = manager.with_field(role, {**manager.get(role), name: variables.pop(name)})
+    if row_names := details.get("names"):
+        manager = manager.with_field(NAMES, {name: cell(rows) for name, rows in row_names.items()})
     random: Any = None
     if "random" in details:
         keys, position, *rest = details["random"]

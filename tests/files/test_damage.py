@@ -73,7 +73,7 @@ CHANGES = {
     "three dimensions": lambda m, a: a.update(x=np.ones((1, 1, 3))),
     "weight size": lambda m, a: a.update({"net.IW_1_1": np.ones((2, 2))}),
     "weight value": lambda m, a: a.update({"net.b_1": np.array([[np.nan]])}),
-    "trainer": lambda m, a: settings(m).update(trainFcn="other"),
+    "trainer": lambda m, a: settings(m).update(trainFcn="<b>other"),
     "epochs": lambda m, a: settings(m).update(trainParam={"epochs": "-1"}),
     "layers": lambda m, a: settings(m).update(layers=[]),
     "name": lambda m, a: m["values"].update({"a b": m["values"].pop("x")}),
@@ -93,7 +93,9 @@ def test_contents_that_do_not_fit(bench, path, name):
 
 
 def test_newer(bench, path):
-    rewrite(path, lambda manifest, arrays: manifest.update(version=2, values=None))
+    rewrite(
+        path, lambda manifest, arrays: manifest.update(version=archive.VERSION + 1, values=None)
+    )
     assert "newer NNTool Lab" in refused(bench, path)
 
 
@@ -105,11 +107,10 @@ def test_oversized(bench, path, monkeypatch):
 
 
 def test_not_an_archive_of_arrays(bench, path):
-    document, array = io.BytesIO(), io.BytesIO()
+    document = io.BytesIO()
     with zipfile.ZipFile(document, "w") as bundle:
         bundle.writestr("sheet.xml", "<a/>")
-    np.save(array, [1, 2])
-    for content in (b"x = 1\n", document.getvalue(), array.getvalue()):
+    for content in (b"x = 1\n", document.getvalue()):
         path.write_bytes(content)
         assert "not an .npz file" in refused(bench, path)
     assert "Cannot open" in refused(bench, path.with_name("missing.npz"))

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from nntool.language.values import cell, normalise
+from nntool.workbench.exporting import export
 from tests.support import Bench
 
 TRAINED = "newlin([1 4],1,0,0.02); v.trainParam.time = Inf; v.trainParam.show = NaN;"
@@ -97,7 +98,7 @@ def test_plain_numpy_reads_a_workspace(bench, tmp_path):
     bench.save(tmp_path / "work.npz")
     with np.load(tmp_path / "work.npz", allow_pickle=False) as file:
         found = {key: file[key].tolist() for key in file}
-    assert json.loads(found["__manifest__"])["version"] == 1
+    assert json.loads(found["__manifest__"])["version"] == 2
     assert (found["file"], found["row"], found["s.a"]) == ([[2]], [[1, 2, 3]], [[True]])
     assert (found["nntool.targets.t"], found["mixed.2"]) == ([[4], [5]], [[1, 2]])
     assert np.shape(found["steps"]) == (3, 2, 1)
@@ -107,7 +108,7 @@ def test_plain_numpy_reads_a_workspace(bench, tmp_path):
 def test_an_export_keeps_roles_and_holds_no_training_data(bench, tmp_path):
     bench.ok("n = newlind([1 2.0625 3],[2 4.1875 7]); nntool.networks.n = n; c = {n, @() n};")
     bench.ok("nntool.targets.t = 1:2; nntool.inputs.other = 3; save saved n c")
-    bench.export(tmp_path / "export.npz", ["n", "t"])
+    export(bench.state.manager, ["n", "t"], tmp_path / "export.npz")
     for name in ("export.npz", "saved.npz"):
         content = (tmp_path / name).read_bytes()
         assert not any(np.float64(sample).tobytes() in content for sample in (2.0625, 4.1875))

@@ -1,0 +1,56 @@
+"""The file readers of the Python API. What they leave out is told in an NNToolWarning."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from nntool.engine.data import Matrix
+from nntool.engine.monitor import current_monitor
+from nntool.files.archive import Tagged
+from nntool.files.network_format import untag_network
+from nntool.files.tables.reading import Columns, read_numbers, read_samples
+from nntool.files.tables.samples import DataSet
+from nntool.files.tables.table import Choices
+from nntool.files.variables import read_variables
+
+File = str | PathLike[str]
+
+
+def _untag(tagged: Tagged) -> Any:
+    if tagged.kind == "network":
+        return untag_network(tagged)
+    return (
+        tagged.settings["value"]
+        if tagged.kind == "string"
+        else {**tagged.settings, **tagged.fields}
+    )
+
+
+def load(file: File) -> dict[str, Any]:
+    """The variables of a MAT-file, an .npz or an .npy file. Networks come as `Network`."""
+    archive = read_variables(Path(file), _untag)
+    for reason in archive.skipped.values():
+        current_monitor().note(reason)
+    return archive.values
+
+
+def readmatrix(file: File, **layout: Any) -> Matrix:
+    """The numbers of a table, as they lie in the file. `layout` is as in `readdata`."""
+    return read_numbers(Path(file), Choices(**layout), strict=False)
+
+
+def readdata(
+    file: File,
+    inputs: Columns = None,
+    targets: Columns = None,
+    *,
+    classes: str = "",
+    missing: str = "",
+    **layout: Any,
+) -> DataSet:
+    """A table as inputs and targets, with one sample per column. Columns are names, or places
+    from 0. `layout` is any of separator, mark, header, sheet, range and in_columns."""
+    data = read_samples(Path(file), Choices(**layout), inputs, targets, classes, missing)
+    for note in data.notes:
+        current_monitor().note(note)
+    return data

@@ -1,0 +1,1 @@
+"""MAT-files: their variables and the networks in them."""

@@ -1,0 +1,112 @@
+"""The variables of a MAT-file, from version 4 to 7.3. It runs in the reader process."""
+
+import warnings
+import zlib
+from pathlib import Path
+from typing import Any, BinaryIO, Literal
+
+import numpy as np
+from matio import load_from_mat, whosmat
+from matio.utils.matutils import decode_char_arrays
+from matio.v5 import _mio5_utils
+
+from nntool.engine.errors import NNToolError
+from nntool.files.archive import Archive, check_unpacked_size
+from nntool.files.disk import reading
+from nntool.files.mat.networks import Unsupported
+from nntool.files.mat.values import plain
+
+HEADER_BYTES, COMPRESSED, UINT16 = 128, 15, 4
+
+
+def _characters(array: Any, codec: str = "utf-8", stored_as: int = 0) -> Any:
+    """mat-io garbles letters beyond ASCII in MATLAB's older files, and cuts scipy's short."""
+    if stored_as == UINT16 and array.size:
+        return decode_char_arrays(array.view(">u2"), "utf-16-be")
+    data = array
+    while isinstance(data, np.ndarray):
+        data = data.base
+    if codec.replace("_", "-") == "utf-8" and data and len(text := data.decode()) == array.size:
+        codes = np.frombuffer(text.encode("utf-32-le"), "<u4").reshape(array.shape, order="F")
+        return decode_char_arrays(codes, "utf-32-le")
+    return decode_char_arrays(array, codec, stored_as)
+
+
+_mio5_utils.decode_char_arrays = _characters
+
+
+def _level5_size(stream: BinaryIO, order: Literal["little", "big"]) -> int:
+    """Each variable starts with its unpacked size. A file that was cut short is an error."""
+    total, end, at = 0, stream.seek(0, 2), HEADER_BYTES
+    while at < end:
+        stream.seek(at)
+        kind, size = (int.from_bytes(stream.read(4), order) for _ in range(2))
+        if (at := at + 8 + size) > end:
+            raise ValueError("it ends in the middle of a variable")
+        if kind == COMPRESSED:
+            size = int.from_bytes(zlib.decompressobj().decompress(stream.read(1024), 8)[4:], order)
+        total += size
+    return total
+
+
+def _hdf5_size(path: Path) -> int:
+    import h5py
+
+    sizes: list[int] = []
+
+    def measure(name: str, link: Any) -> str | None:
+        item = file[name] if isinstance(link, h5py.HardLink) else None
+        if isinstance(item, h5py.Dataset):
+            sizes.append(item.size * max(8, item.dtype.itemsize))
+        elsewhere = isinstance(item, h5py.Dataset) and (item.external or item.is_virtual)
+        return name if item is None or elsewhere else None
+
+    with h5py.File(path, "r") as file:
+        if file.visititems_links(measure):
+            raise NNToolError(
+                f"{path.name} takes its values from other files. Save it again whole."
+            )
+    return sum(sizes)
+
+
+def _each_variable(path: Path, archive: Archive) -> dict[str, Any]:
+    """One that the library cannot read must not cost the others."""
+    try:
+        return dict(load_from_mat(path))
+    except Exception:
+        found: dict[str, Any] = {}
+        for name in whosmat(path):
+            try:
+                found |= load_from_mat(path, variable_names=[name])
+            except Exception:
+                archive.skipped[name] = (
+                    f"{name} was left out: it is damaged, or of an unknown class."
+                )
+        if not found:
+            raise
+        return found
+
+
+def read_mat(file: str) -> Archive:
+    path, archive, notes = Path(file), Archive("arrays", {}), []
+    with reading(path) as stream:
+        version = stream.read(HEADER_BYTES)[124:]
+        if version in (b"\0\1IM", b"\1\0MI"):
+            check_unpacked_size(_level5_size(stream, "little" if version[1] else "big"), path)
+    if version in (b"\0\2IM", b"\2\0MI"):
+        check_unpacked_size(_hdf5_size(path), path)
+    with warnings.catch_warnings(action="ignore"):
+        variables = _each_variable(path, archive)
+    for name in (name for name in variables if not name.startswith("__")):
+        try:
+            archive.values[name] = plain(variables[name], classes := set[str]())
+        except Unsupported as reason:
+            archive.skipped[name] = f"{name} was left out: {reason}."
+        else:
+            notes += [f"{name} held {' and '.join(sorted(classes))}, and is now double."] * bool(
+                classes
+            )
+    if not (archive.values or archive.skipped):
+        raise NNToolError(f"{path.name} holds no variables. It may be cut short: try another copy.")
+    archive.details["notes"] = notes
+    return archive

@@ -1,0 +1,107 @@
+"""From what mat-io gives to numbers, text, cells and structs, or a reason why not."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from matio.utils.matclass import EmptyMatStruct, MatlabCanonicalEmpty, MatlabFunction
+from scipy.sparse import issparse
+
+from nntool.engine.data import MAX_ELEMENTS
+from nntool.files.archive import MAX_DEPTH, Tagged
+from nntool.files.mat.networks import MARK, Unsupported, to_network
+from nntool.files.network_format import tag_network
+
+
+def _fields(value: Any) -> Mapping[str, Any] | None:
+    """Of one struct or one object."""
+    if isinstance(value, EmptyMatStruct):
+        return {}
+    if isinstance(properties := getattr(value, "properties", None), dict):
+        inner = properties.get("values" if value.classname == "nnetParam" else "any")
+        return properties if inner is None else _fields(inner)
+    if isinstance(value, np.ndarray) and value.dtype.names and value.size == 1:
+        return {name: value.flat[0][name] for name in value.dtype.names}
+    return None
+
+
+def _text(value: np.ndarray[Any, Any]) -> Any:
+    if value.ndim > 1:
+        raise Unsupported(f"it is text of {value.ndim + 1} dimensions")
+    rows: list[str] = value.tolist()
+    if len(rows) < 2:
+        return "".join(rows)
+    return np.array([list(row.ljust(max(map(len, rows)), "\0")) for row in rows], "<U1")
+
+
+def _numbers(value: np.ndarray[Any, Any], notes: set[str]) -> Any:
+    kind = value.dtype.kind
+    if kind not in "fbiu":
+        raise Unsupported("it holds complex numbers" if kind == "c" else "it holds dates or times")
+    if kind in "iu" and value.size and max(-int(value.min()), int(value.max())) > 2**53:
+        raise Unsupported("its whole numbers have more digits than a double")
+    if value.dtype.name not in ("float64", "bool"):
+        notes.add(value.dtype.name.replace("float32", "single"))
+    array = np.atleast_2d(value.astype(bool if kind == "b" else np.float64, copy=False))
+    return array.item() if array.size == 1 else array
+
+
+def plain(value: Any, notes: set[str], depth: int = 0, *, lenient: bool = False) -> Any:
+    """`notes` gathers the classes that became double. Inside a network, what cannot be read is
+    `lenient`ly kept as its reason, and matters only if the network needs it."""
+
+    def inner(item: Any, place: str, forgiving: bool = lenient) -> Any:
+        try:
+            return plain(item, set() if forgiving else notes, depth + 1, lenient=forgiving)
+        except Unsupported as reason:
+            if forgiving:
+                return reason
+            inside, _, clause = str(reason).removeprefix("its part ").partition(" ")
+            deeper = str(reason).startswith("its part ")
+            text = (
+                f"{inside} {clause}"
+                if deeper
+                else f" {clause}"
+                if inside == "it"
+                else f": {reason}"
+            )
+            raise Unsupported(f"its part {place}{text}") from None
+
+    if depth > MAX_DEPTH // 2:
+        raise Unsupported("it is nested too deeply")
+    if value is None or isinstance(value, MatlabCanonicalEmpty):
+        return np.empty((0, 0))
+    if isinstance(value, MatlabFunction):
+        raise Unsupported("it is a function handle")
+    name, fields = getattr(value, "classname", None) or "", _fields(value)
+    if fields is not None and not lenient and (name == "network" or MARK in fields):
+        wanted = (key for key in fields if key not in ("hint", "userdata", "plotParams"))
+        return tag_network(to_network({key: inner(fields[key], key, True) for key in wanted}))
+    if fields is not None and (not name or name.startswith("nnet")):
+        unused = ("exampleInput", "exampleOutput") if lenient else ()
+        return {key: inner(item, f".{key}") for key, item in fields.items() if key not in unused}
+    if issparse(value):
+        if value.shape[0] * value.shape[1] > MAX_ELEMENTS:
+            raise Unsupported("it is a sparse matrix that is too large to fill in")
+        value = value.toarray()
+    if isinstance(value, str):
+        raise Unsupported("it is damaged")  # mat-io puts its message in the value's place
+    if name or not isinstance(value, np.ndarray):
+        kind = {"DataFrame": "table"}.get(kind := type(value).__name__, name or kind.lower())
+        way_out = " (in MATLAB, use table2array or writetable)" * (kind == "table")
+        raise Unsupported(f"it is an object of class {kind}{way_out}")
+    if value.dtype.names:
+        raise Unsupported(f"it is a {'x'.join(map(str, value.shape))} struct array")
+    if value.dtype.kind == "U":
+        return _text(value)
+    if any(side != 1 for side in value.shape[2:]):
+        raise Unsupported(f"it has {value.ndim} dimensions")
+    value = np.atleast_2d(value.reshape(value.shape[:2]))
+    if value.dtype.kind == "T":
+        if value.size != 1 or not isinstance(value.item(), str):
+            raise Unsupported("it is an array of strings (in MATLAB, use cellstr)")
+        return Tagged("string", {"value": value.item()}, {})
+    if value.dtype.kind != "O":
+        return _numbers(value, notes)
+    items = (inner(item, f"{{{i}}}") for i, item in enumerate(value.ravel("F"), 1))
+    return np.fromiter(items, object, value.size).reshape(value.shape, order="F")
