@@ -4,8 +4,10 @@ from pathlib import Path
 
 from PySide6.QtTest import QTest
 
+from nntool.engine.resources import RESOURCES
 from nntool.gui import theme
 from nntool.gui.app import application
+from nntool.gui.importing.dialog import ImportDialog
 from nntool.gui.main_window import MainWindow
 
 IMAGES = Path(__file__).parent / "images"
@@ -45,6 +47,11 @@ def main() -> None:
     board.learn.scrubber.setValue(120)
     QTest.qWait(500)
     explorer.grab().save(str(IMAGES / "explore.png"))
+    window.open_file(RESOURCES / "data" / "iris.csv")
+    importer = window.windows.of_kind(ImportDialog)[0]
+    QTest.qWait(500)
+    importer.file.setText("iris.csv")
+    importer.grab().save(str(IMAGES / "import.png"))
     window.windows.close_all()
     window.runner.shut_down()
 

@@ -78,7 +78,13 @@ def _parser(running: bool) -> argparse.ArgumentParser:
         description="Open NNTool Lab.",
         epilog="To run a script without a window: nntool run SCRIPT.m (see nntool run --help).",
     )
-    parser.add_argument("file", nargs="?", type=Path, metavar="FILE.npz", help="saved work to open")
+    parser.add_argument(
+        "file",
+        nargs="?",
+        type=Path,
+        metavar="FILE",
+        help="saved work or a script to open, or data to import",
+    )
     parser.add_argument("--version", action="version", version=f"NNTool Lab {__version__}")
     return parser
 

@@ -11,10 +11,10 @@ from nntool.gui import widgets
 from nntool.gui.dialogs.data_editor import DataEditor
 from nntool.gui.dialogs.export import ExportDialog
 from nntool.gui.dialogs.help_window import HelpWindow
-from nntool.gui.dialogs.import_ import ImportDialog
 from nntool.gui.dialogs.new_network import NewNetworkDialog
 from nntool.gui.dialogs.rename import RenameDialog
 from nntool.gui.dialogs.split import SplitDialog
+from nntool.gui.importing.dialog import ImportDialog
 from nntool.gui.sharing import Sharing
 from nntool.workbench.data_sets import DATA_SETS
 from nntool.workbench.labs import lab_title, shipped_labs
@@ -57,9 +57,9 @@ def menus(w: "MainWindow") -> dict[str, list[Spec | None]]:
             Spec("Save As...", files.save_as, "Save under another name", "Ctrl+Shift+S"),
             None,
             Spec("Import...", lambda: show(ImportDialog(w, runner)),
-                 "Copy from the workspace or a file to the Manager", "Ctrl+I"),
+                 "Bring a table, a MAT-file or a variable into the Manager", "Ctrl+I"),
             Spec("Export...", lambda: show(ExportDialog(w, runner, w.manager.selected)),
-                 "Copy from the Manager to the workspace or a file", "Ctrl+E", needs="items"),
+                 "Copy to the workspace, a file or the clipboard", "Ctrl+E", needs="items"),
             None,
             Spec("Save History as Script...", sharing.save_history, "It repeats the work"),
             Spec("Export Report as HTML...", partial(sharing.save_report, "html"),
@@ -77,6 +77,7 @@ def menus(w: "MainWindow") -> dict[str, list[Spec | None]]:
         "&Edit": [
             Spec("Undo", w.undo, "Take back the last click or command", Key.Undo, "undo", "undo"),
             Spec("Redo", w.redo, "Do it again", Key.Redo, "redo", "redo"),
+            Spec("Paste Data...", w.paste_data, "Import cells from a spreadsheet", Key.Paste),
             None,
             Spec("View", lambda: w.windows.item(w.selected), "View or edit the selected item",
                  needs="selection"),

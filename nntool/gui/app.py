@@ -54,10 +54,10 @@ def open_window(file: Path | None) -> int:
     sys.excepthook = lambda kind, error, trace: window.report_fault(error)
     signal.signal(signal.SIGINT, lambda number, frame: window.close())
     window.show()
-    if file and file.suffix.lower() == ".m":
-        window.windows.editor(str(file.absolute()))
-    elif file:
+    if file and file.suffix.lower() in (".npz", ""):
         window.documents.open_path(file)
+    elif file:
+        window.open_file(file)
     return app.exec()
 
 

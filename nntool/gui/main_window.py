@@ -3,8 +3,15 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QAction, QActionGroup, QCloseEvent
+from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
+from PySide6.QtGui import (
+    QAction,
+    QActionGroup,
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+)
 from PySide6.QtWidgets import QDockWidget, QFileDialog, QMainWindow, QMenu, QMessageBox, QWidget
 
 import nntool
@@ -13,8 +20,8 @@ from nntool.engine.resources import RESOURCES
 from nntool.gui import theme, widgets
 from nntool.gui.actions import make_action, menus
 from nntool.gui.dialogs.editor import Editor
-from nntool.gui.dialogs.import_ import ImportDialog
 from nntool.gui.documents import Documents
+from nntool.gui.importing.dialog import ImportDialog
 from nntool.gui.panes.console import Console
 from nntool.gui.panes.figures import FiguresPane
 from nntool.gui.panes.history import HistoryPane
@@ -31,6 +38,7 @@ from nntool.workbench.state import State
 from nntool.workbench.workbench import Click, Outcome
 
 Area = Qt.DockWidgetArea
+MOST_DROPPED_FILES = 5
 
 
 class MainWindow(QMainWindow):
@@ -44,6 +52,7 @@ class MainWindow(QMainWindow):
         self.commands: dict[str, QAction] = {}
         self.menus: dict[str, QMenu] = {}
         self._may_close = False
+        self.setAcceptDrops(True)
         self._add_menus()
         self._add_panes()
         self._add_bars()
@@ -76,6 +85,7 @@ class MainWindow(QMainWindow):
         runner = self.runner
         steps = {
             "New Data...": "Type your inputs and targets, or paste them from a spreadsheet.",
+            "Import...": "Load a CSV file, a spreadsheet or a MAT-file. Or drop it on this window.",
             "New Network...": "Make a linear layer: designed at once, or to train step by step.",
             "Run the Example": "See a line fitted to a few samples, and its error surface.",
             labs.lab_title(
@@ -220,6 +230,37 @@ class MainWindow(QMainWindow):
             self.say(outcome.error.message if outcome.error else stored)
 
         self.runner.click(data.title, data.statements, done)
+
+    def _importer(self) -> ImportDialog:
+        return self.windows.show(ImportDialog(self, self.runner))
+
+    def paste_data(self) -> None:
+        self.take(QGuiApplication.clipboard().mimeData())
+
+    def take(self, data: QMimeData) -> None:
+        """Files or text that were dropped or pasted."""
+        paths = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+        for path in paths[:MOST_DROPPED_FILES]:
+            self.open_file(path)
+        if not paths:
+            self._importer().show_text(data.text())
+
+    def open_file(self, path: Path) -> None:
+        if (suffix := path.suffix.lower()) == ".m":
+            self.windows.editor(str(path.absolute()))
+        elif suffix == ".toml":
+            self.open_lab(path)
+        else:
+            self._importer().show_file(path.absolute())
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)  # a move would delete the user's original
+        event.accept()
+        self.take(event.mimeData())
 
     def plot(self, plot: plots.Plot) -> None:
         name = self.selected

@@ -45,9 +45,9 @@ class Worker(QObject):
         self._callbacks.append(done)
         self._jobs.put(job)
 
-    def shut_down(self) -> None:
+    def shut_down(self, *, wait: bool = True) -> None:
         self._jobs.put(None)
-        self._thread.join(2)
+        self._thread.join(2 * wait)
         self._callbacks.clear()
 
     def _work(self) -> None:

@@ -25,6 +25,7 @@ class LazyModel(QAbstractTableModel):
         self.shape = 0, 0
         self.text: Callable[[int, int], str] = lambda row, column: ""
         self.heading: Callable[[int], str] = str
+        self.row_heading: Callable[[int], str] = lambda row: str(row + 1)
         self.alignment = Qt.AlignmentFlag.AlignLeft
         self.color: Callable[[int, int], QColor] | None = None
         self.swatch: Callable[[int], str] | None = None
@@ -66,7 +67,9 @@ class LazyModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if role != _DISPLAY:
             return None
-        return self.heading(section) if orientation == Qt.Orientation.Horizontal else section + 1
+        return (self.heading if orientation == Qt.Orientation.Horizontal else self.row_heading)(
+            section
+        )
 
 
 class Table(QTableView):

@@ -62,7 +62,7 @@ class DataEditor(Dialog):
         self.value.setAccessibleName("Value")
         self.roles = RoleChoice(self, "Data Type", DATA_ROLES)
         if existing:
-            role, value = runner.state.manager.items[existing]
+            role, value, _ = runner.state.manager.items[existing]
             self.roles.choose(role)
             small = byte_count(value) <= MOST_BYTES_AS_TEXT
             self.value.setPlainText(literal(value, ";\n ") if small else existing)

@@ -1,11 +1,15 @@
 """Export or Save from Network/Data Manager."""
 
-from PySide6.QtWidgets import QLabel, QListWidget, QWidget
+from PySide6.QtCore import QLocale
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QComboBox, QLabel, QListWidget, QWidget
 
 from nntool.gui import widgets
 from nntool.gui.dialogs.base import Dialog
 from nntool.gui.runner import Runner
 from nntool.workbench import clicks
+from nntool.workbench.exporting import FORMATS, as_table, export
+from nntool.workbench.workbench import Outcome
 
 
 class ExportDialog(Dialog):
@@ -16,19 +20,23 @@ class ExportDialog(Dialog):
         self.items.setAccessibleName("Items")
         names = list(runner.state.manager.items)
         self.items.addItems(names)
-        self.save = widgets.button(
-            "Save...", self._save, "Write the selected items to an .npz file"
+        self.save = widgets.button("Save...", self._save, "Write the selected items to a file")
+        self.copy = widgets.button(
+            "Copy", self._copy, "Put them on the clipboard, for a spreadsheet"
         )
+        self.format = QComboBox()
+        self.format.addItems(list(FORMATS))
+        self.format.setAccessibleName("File format")
         about = "Export copies the selected items to the command workspace, under the same names."
         body = widgets.column(
             QLabel("Select variables (Ctrl or Shift adds more):"),
             self.items,
+            widgets.row(self.format, self.save, self.copy, grow=self.format),
             widgets.Message(about),
         )
         others: list[QWidget] = [
             widgets.button("Select All", self.items.selectAll),
             widgets.button("Select None", self.items.clearSelection),
-            self.save,
         ]
         self.lay_out(widgets.panel(widgets.tight(body, 6)), others, "Export", self._export)
         self.items.itemSelectionChanged.connect(self._selection_changed)
@@ -42,7 +50,7 @@ class ExportDialog(Dialog):
 
     def _selection_changed(self) -> None:
         names = self._names()
-        for each in self.save, self.main_button:
+        for each in self.save, self.copy, self.main_button:
             each.setEnabled(bool(names))
         taken = [name for name in names if name in self.runner.state.variables]
         self.message.say(
@@ -55,6 +63,22 @@ class ExportDialog(Dialog):
 
     def _save(self) -> None:
         names, bench = self._names(), self.runner.bench
-        suggested = self.runner.session.folder / f"{names[0] if len(names) == 1 else 'export'}.npz"
-        if path := widgets.file_to_save(self, "Save Items", suggested, widgets.NPZ_FILES):
-            self.runner.submit(lambda: bench.export(path, names), self.finish)
+        kind = self.format.currentText()
+        stem, suffix = names[0] if len(names) == 1 else "export", FORMATS[kind]
+        suggested = self.runner.session.folder / f"{stem}{suffix}"
+        if path := widgets.file_to_save(self, "Save Items", suggested, f"{kind} (*{suffix})"):
+            self.runner.submit(lambda: export(bench.state.manager, names, path), self.finish)
+
+    def _copy(self) -> None:
+        """With this computer's decimal mark, which its spreadsheet expects."""
+        names, bench, mark = self._names(), self.runner.bench, QLocale().decimalPoint()
+        pieces: list[str] = []
+
+        def done(outcome: Outcome) -> None:
+            self.message.report(outcome, "Copied, with one sample per row.")
+            if not outcome.error:
+                QGuiApplication.clipboard().setText("".join(pieces))
+
+        self.runner.submit(
+            lambda: pieces.extend(as_table(bench.state.manager, names, "\t", mark)), done
+        )

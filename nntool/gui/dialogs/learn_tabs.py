@@ -149,7 +149,13 @@ class LearnTab(NetworkTab):
 
     def _show_progress(self) -> None:
         progress = self.runner.session.progress
-        if self._running and self.runner.busy and progress and progress is not self._progress:
+        if (
+            self._running
+            and self.runner.busy
+            and progress
+            and progress.curve
+            and progress is not self._progress
+        ):
             self._progress = progress
             self.curve.show_panel(progress_axes(progress))
             self.bar.setValue(1000 * progress.done // max(1, progress.total))
@@ -217,7 +223,8 @@ class TrainTab(LearnTab):
         super().network_changed(before)
         self.function.clear()
         for name in filter(None, suitable_trainers(self.value.net)):
-            self.function.addItem(f"{name.upper()}: {TRAINERS[name].help}", name)
+            about = TRAINERS[name].help if name in TRAINERS else "Not available here."
+            self.function.addItem(f"{name.upper()}: {about}", name)
         self.function.setCurrentIndex(self.function.findData(self.value.net.train_fcn))
 
     def _choose_function(self) -> None:

@@ -7,6 +7,7 @@ from nntool.gui.dialogs.fields import DataField, TextField
 from nntool.gui.runner import Runner
 from nntool.gui.widgets import Message, column, form, panel
 from nntool.language.errors import ScriptError
+from nntool.library.manager import NAMES
 from nntool.workbench import clicks
 from nntool.workbench.state import State
 from nntool.workbench.workbench import Click
@@ -41,6 +42,12 @@ class SplitDialog(Dialog):
             for _, name in names:
                 state.manager.require_free(name)
             call = clicks.call("splitdata", *(value.required(state) for value in values))
-            return [clicks.assign_all([clicks.item(*pair) for pair in names], call)]
+            sources = [value.text.strip() for value in values[:2]] * 2
+            row_names = [
+                clicks.assign(clicks.item(NAMES, name), clicks.item(NAMES, source))
+                for (_, name), source in zip(names, sources, strict=True)
+                if source in state.manager.get(NAMES)
+            ]
+            return [clicks.assign_all([clicks.item(*pair) for pair in names], call), *row_names]
 
         self.apply("Split Data", build)

@@ -16,7 +16,7 @@ class ClassChoices(QWidget):
         layout = tight(column(row(QLabel("New samples"), self.new_class, grow=self.new_class)), 4)
         if len(view.inputs) > 2:
             for place, (box, name) in enumerate(zip(self.inputs, ("across", "up"), strict=True)):
-                box.addItems([f"Input {number + 1}" for number in range(len(view.inputs))])
+                box.addItems(view.input_labels)
                 box.setCurrentIndex(place)
                 box.setAccessibleName(f"Input {name}")
                 box.currentIndexChanged.connect(self._choose_inputs)

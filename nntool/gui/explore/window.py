@@ -147,7 +147,7 @@ class ExploreWindow(QDialog):
         old = board.stage.model if board else None
         if old is None or old.stored is not net or not _same_data(old.original, data):
             try:
-                model = Exploration(net, data)
+                model = Exploration(net, data, self.runner.state.manager)
             except NNToolError as error:
                 self._explain(error)
                 return

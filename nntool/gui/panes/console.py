@@ -40,6 +40,7 @@ class Transcript(QPlainTextEdit):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAccessibleName("Command output")
+        self.setAcceptDrops(False)
 
     def add(self, pieces: list[Event]) -> None:
         self._pieces.extend(pieces)

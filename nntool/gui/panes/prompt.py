@@ -31,6 +31,7 @@ class Prompt(QPlainTextEdit):
         self.setFont(theme.fixed_font())
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setTabChangesFocus(True)
+        self.setAcceptDrops(False)  # a dropped file is for the main window
         self.setAccessibleName("Command")
         self.setPlaceholderText("Type a command, or help, and press Enter")
         self.document().documentLayout().documentSizeChanged.connect(self._fit)

@@ -8,12 +8,14 @@ from PySide6.QtWidgets import QWidget
 from nntool.engine.data import Matrix
 from nntool.engine.errors import count
 from nntool.engine.network import B1, BIAS, IW1, Network, Slot
+from nntool.engine.scaling import Scaling
 from nntool.engine.transfer import transfer
 from nntool.explain.formulas import input_names
 from nntool.figures.model import BLUE, ORANGE
 from nntool.gui.theme import Colors, blend
 
-WIDTH, BLOCKS_HEIGHT, LAYER_WIDTH = 660, 175, 400
+WIDTH, BLOCKS_HEIGHT, LAYER_WIDTH = 660, 180, 280
+STAGE_WIDTH = 128
 MOST_INPUTS, MOST_NEURONS = 6, 3
 
 
@@ -52,7 +54,8 @@ class _Pencil:
     def graph(self, x: float, y: float, size: float, function: str) -> None:
         self.box(x, y, size, size, "")
         n = np.linspace(-1, 1, 61)
-        a = transfer(function)(n * (3 if function.endswith("sig") else 1.5))
+        reach = 3 if function.endswith(("sig", "max")) else 1.5
+        a = transfer(function)(np.array([n * reach, 0 * n]))[0]
         a = a / max(1.0, np.abs(a).max())
         reach = 0.36 * size
         self.painter.setPen(QPen(QColor(self.colors.faint), 0.7))
@@ -79,49 +82,81 @@ def _size(values: Matrix) -> str:
     return f"{values.shape[0]}×{values.shape[1]}"
 
 
+def _scaling_text(scaling: Scaling) -> str:
+    short = {"removeconstantrows": "drop constants", "fixunknowns": "fill gaps"}
+    names = [short.get(step.name, step.name) for step in scaling.steps if step.changes]
+    return "\n".join(names[-2:])
+
+
+def _stages(net: Network) -> tuple[list[str], str]:
+    """The texts of the boxes before the first layer, and of the one after the last."""
+    taps = " ".join(map(str, net.delays)) if len(net.delays) < 5 else count(len(net.delays), "tap")
+    before = [_scaling_text(net.input_scaling), f"Delays\n{taps}" * (net.delays != (0,))]
+    return list(filter(None, before)), _scaling_text(net.output_scaling)
+
+
+def _draw_layer(pencil: _Pencil, net: Network, number: int, left: float, start: float) -> None:
+    layer = net.layers[number - 1]
+    pencil.painter.setPen(QPen(QColor(pencil.colors.rule), 1.2))
+    pencil.painter.setBrush(Qt.BrushStyle.NoBrush)
+    pencil.painter.drawRoundedRect(QRectF(left, 32, LAYER_WIDTH - 24, 110), 8, 8)
+    pencil.text(left + 128, 18, f"Layer {number}")
+    pencil.faint(left + 128, 154, count(layer.size, "neuron"))
+    feeds = [slot for slot in net.weights if slot.layer == number and slot.source != BIAS]
+    pencil.arrow(start, 62, left + 26, 62)
+    name, size = (
+        "dist " * (layer.kind == "radial") + str(feeds[-1]),
+        _size(net.weights[feeds[-1]].values),
+    )
+    pencil.box(left + 70, 62, 88, 40, f"{name}\n{size}")
+    if len(feeds) > 1:
+        pencil.faint(left + 128, 170, f"also adds {', '.join(map(str, feeds[:-1][:4]))}")
+    pencil.arrow(left + 114, 62, left + 140, 78)
+    if bias := net.weights.get(slot := Slot(number, BIAS)):
+        pencil.text(left + 8, 112, "1")
+        pencil.arrow(left + 14, 112, left + 26, 112)
+        pencil.box(left + 70, 112, 88, 40, f"{slot}\n{_size(bias.values)}")
+        pencil.arrow(left + 114, 112, left + 140, 96)
+    pencil.box(left + 154, 87, 32, 32, "×" if layer.kind == "radial" else "+", 16)
+    pencil.arrow(left + 170, 87, left + 192, 87)
+    pencil.graph(left + 220, 76, 56, layer.transfer_fcn)
+    pencil.faint(left + 220, 120, layer.transfer_fcn)
+
+
+def _blocks_width(net: Network) -> float:
+    before, after = _stages(net)
+    return 190 + STAGE_WIDTH * (len(before) + bool(after)) + LAYER_WIDTH * len(net.layers)
+
+
 def _draw_blocks(pencil: _Pencil, net: Network) -> None:
     pencil.text(50, 18, "Input")
     pencil.painter.fillRect(QRectF(44, 36, 12, 100), QColor(pencil.colors.ink))
     pencil.faint(50, 154, str(net.input_size))
-    start = 56.0
-    if net.delays != (0,):
-        taps = (
-            " ".join(map(str, net.delays)) if len(net.delays) < 5 else count(len(net.delays), "tap")
-        )
-        pencil.arrow(start, 62, 82, 62)
-        pencil.box(112, 62, 60, 40, f"Delays\n{taps}")
-        start = 142
-    for number, layer in enumerate(net.layers, 1):
-        left = 160 + (number - 1) * LAYER_WIDTH
-        pencil.painter.setPen(QPen(QColor(pencil.colors.rule), 1.2))
-        pencil.painter.setBrush(Qt.BrushStyle.NoBrush)
-        pencil.painter.drawRoundedRect(QRectF(left, 32, 370, 110), 8, 8)
-        pencil.text(left + 185, 18, f"Layer {number}")
-        pencil.faint(left + 185, 154, count(layer.size, "neuron"))
-        feeds = [slot for slot in net.weights if slot.layer == number and slot.source != BIAS]
-        pencil.arrow(start, 62, left + 40, 62)
-        names = "dist " * (layer.kind == "radial") + ", ".join(map(str, feeds))
-        pencil.box(left + 90, 62, 100, 40, f"{names}\n{_size(net.weights[feeds[-1]].values)}")
-        pencil.arrow(left + 140, 62, left + 197, 80)
-        if bias := net.weights.get(slot := Slot(number, BIAS)):
-            pencil.text(left + 12, 112, "1")
-            pencil.arrow(left + 20, 112, left + 40, 112)
-            pencil.box(left + 90, 112, 100, 40, f"{slot}\n{_size(bias.values)}")
-            pencil.arrow(left + 140, 112, left + 197, 94)
-        pencil.box(left + 213, 87, 34, 34, "×" if layer.kind == "radial" else "+", 17)
-        pencil.arrow(left + 230, 87, left + 282, 87)
-        pencil.graph(left + 310, 80, 56, layer.transfer_fcn)
-        pencil.faint(left + 310, 124, layer.transfer_fcn)
-        start = left + 338
-    pencil.arrow(start, 87, start + 112, 87)
-    pencil.text(start + 95, 18, "Output")
-    pencil.faint(start + 95, 154, str(net.output_size))
+    (before, after), start = _stages(net), 56.0
+
+    def stage(text: str, title: str) -> None:
+        pencil.arrow(start, 62, start + 22, 62)
+        pencil.box(start + 11 + STAGE_WIDTH / 2, 62, STAGE_WIDTH - 22, 40, text)
+        pencil.text(start + 11 + STAGE_WIDTH / 2, 18, title)
+
+    for text in before:
+        stage(text, "" if text.startswith("Delays") else "Scale")
+        start += STAGE_WIDTH
+    for number in range(1, len(net.layers) + 1):
+        _draw_layer(pencil, net, number, start + 32, start)
+        start += LAYER_WIDTH
+    if after:
+        stage(after, "Scale back")
+        start += STAGE_WIDTH
+    pencil.arrow(start, 62, start + 90, 62)
+    pencil.text(start + 75, 18, "Output")
+    pencil.faint(start + 75, 154, str(net.output_size))
 
 
 def _neuron_rows(net: Network) -> int:
     """How many inputs the lower drawing has, or 0 if the network is too large for it."""
-    neurons, inputs = net.weights[IW1].values.shape
-    small = 0 < inputs <= MOST_INPUTS and 0 < neurons <= MOST_NEURONS and len(net.layers) == 1
+    neurons, inputs = net.shape_of(IW1)
+    small = 0 < inputs <= MOST_INPUTS and 0 < neurons <= MOST_NEURONS and net.is_bare_layer
     return inputs + (B1 in net.weights) if small else 0
 
 
@@ -179,7 +214,7 @@ class DiagramView(QWidget):
                 return
             rows = _neuron_rows(net)
             lower = max(rows * (44 + 12 * net.output_size), 56 * net.output_size) if rows else 30
-            width, height = WIDTH + (len(net.layers) - 1) * LAYER_WIDTH, BLOCKS_HEIGHT + lower + 8
+            width, height = max(WIDTH * bool(rows), _blocks_width(net)), BLOCKS_HEIGHT + lower + 8
             scale = self.scale * min(self.width() / width, self.height() / height, 1.3)
             painter.translate(QRectF(self.rect()).center() - QPointF(width, height) * scale / 2)
             painter.scale(scale, scale)
@@ -188,7 +223,9 @@ class DiagramView(QWidget):
             font.setPixelSize(13)
             painter.setFont(font)
             pencil = _Pencil(painter, self.colors)
+            painter.translate(margin := (width - _blocks_width(net)) / 2, 0)
             _draw_blocks(pencil, net)
+            painter.translate(-margin, 0)
             if rows:
                 _draw_neurons(pencil, net, lower)
             else:

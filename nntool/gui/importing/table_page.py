@@ -1,0 +1,220 @@
+"""A table's preview, where its columns are marked as inputs and targets."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QPlainTextEdit, QTableView, QWidget
+
+from nntool.figures.model import BLUE, ORANGE
+from nntool.files.tables.reading import Source, read_table
+from nntool.files.tables.samples import (
+    CLASS_FORMS,
+    GAP_RULES,
+    DataSet,
+    Roles,
+    first_guess,
+    make_samples,
+    usual_classes,
+)
+from nntool.files.tables.table import Choices, Table
+from nntool.gui import tables, theme
+from nntool.gui.importing.layout_choices import LayoutChoices
+from nntool.gui.importing.reader import Reader
+from nntool.gui.widgets import Message, button, column, form, heading, row, tight
+from nntool.workbench.importing import table_import
+from nntool.workbench.state import State
+from nntool.workbench.workbench import Click
+
+_TINTS = {"Input": BLUE, "Target": ORANGE}
+Reading = tuple[Table, Roles, dict[int, str]]
+
+
+def _read(source: Source, choices: Choices, head_only: bool) -> Reading:
+    table = read_table(source, choices, head_only=head_only)
+    return table, *first_guess(table)
+
+
+def _samples(table: Table, roles: Roles) -> tuple[Roles, DataSet]:
+    roles = roles._replace(classes=roles.classes or usual_classes(table, roles.targets))
+    return roles, make_samples(table.checked(), roles)
+
+
+class TablePage(QWidget):
+    changed = Signal()
+
+    def __init__(self, reader: Reader) -> None:
+        super().__init__()
+        self.reader, self.understood = reader, LayoutChoices()
+        self.source: Source | None = None
+        self.table: Table | None = None
+        self.result: tuple[Roles, DataSet] | None = None
+        self.roles, self.reasons = list[str](), dict[int, str]()
+        self._choices, self._marked, self._form = Choices(), dict[int, str](), ""
+        self.view = tables.Table("Preview")
+        self.view.setAlternatingRowColors(False)
+        self.view.setSelectionBehavior(QTableView.SelectionBehavior.SelectColumns)
+        self.view.cells.alignment, self.view.cells.color = Qt.AlignmentFlag.AlignRight, self._tint
+        self.marks = [
+            button(f"&{role}" if role != "Ignored" else "I&gnore", partial(self._mark, role))
+            for role in (*_TINTS, "Ignored")
+        ]
+        self.classes, self.missing = QComboBox(), QComboBox()
+        self.classes.addItems(list(CLASS_FORMS.values()))
+        self.missing.addItems(["Choose...", *GAP_RULES.values()])
+        self.names = {"Inputs name": QLineEdit(), "Targets name": QLineEdit()}
+        self.summary, self.notes = (
+            heading("", 1.1),
+            QPlainTextEdit(readOnly=True, tabChangesFocus=True),
+        )
+        self.notes.setAccessibleName("Notes")
+        self.notes.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 12)
+        self.problem = Message()
+        marks = row(
+            QLabel("Mark the selected columns as"), *self.marks, self.summary, grow=self.summary
+        )
+        self.summary.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        settings = row(
+            form({"Targets are": self.classes, "Empty cells": self.missing}), form({**self.names})
+        )
+        parts = self.understood, self.view, marks, self.notes, settings, self.problem
+        self.setLayout(tight(column(*parts, grow=self.view), 6))
+        self.understood.changed.connect(self._reread)
+        self.classes.activated.connect(self._choose_form)
+        self.missing.activated.connect(self._build)
+        self.view.selectionModel().selectionChanged.connect(self._enable_marks)
+
+    @property
+    def is_ready(self) -> bool:
+        return self.result is not None
+
+    def open(
+        self, source: Source, stem: str, sheet: str | None = None, in_columns: bool = False
+    ) -> None:
+        self.source = source
+        for edit, role in zip(self.names.values(), ("inputs", "targets"), strict=True):
+            edit.setText(f"{stem}_{role}")
+        self.understood.reset(sheet, in_columns)
+        self.missing.setCurrentIndex(0)
+        self._load()
+
+    def _reread(self) -> None:
+        if self.understood.choices != self._choices:
+            self._load()
+
+    def _load(self) -> None:
+        self.table, self._choices, self._marked, self._form = None, self.understood.choices, {}, ""
+        self.view.cells.fill((0, 0), lambda r, c: "", str)
+        self.notes.clear()
+        self._enable_marks()
+        self._wait("Reading...")
+        assert self.source
+        self.reader.ask(partial(_read, self.source, self._choices, True), self._show)
+
+    def _wait(self, text: str) -> None:
+        self.result = None
+        self.summary.say(text)
+        self.problem.clear()
+        self.changed.emit()
+
+    def fail(self, message: str) -> None:
+        self._wait("")
+        self.problem.say(message.partition(": in a command")[0].rstrip(".") + ".", "error")
+        self.missing.setEnabled(self.missing.isEnabled() or "no value" in message)
+
+    def _show(self, reading: Reading) -> None:
+        table, guess, self.reasons = reading
+        self.table, self.roles = table, ["Ignored"] * len(table.variables)
+        for role, places in zip(_TINTS, guess[:2], strict=True):
+            for place in places:
+                self.roles[place] = role
+        self.understood.show_table(table)
+        self.view.cells.row_heading = lambda sample: str(table.samples[sample] + 1)
+        self.view.cells.fill(
+            (len(table.samples), len(table.variables)),
+            lambda sample, variable: table.shown(variable, sample)[:200],
+            lambda variable: f"{table.name(variable)[:40]}\n{self._role(variable)}",
+        )
+        self._enable_marks()
+        if table.is_whole:
+            self._build()
+        else:
+            assert self.source
+            self._wait("Reading the rest...")
+            self.reader.ask(partial(_read, self.source, self._choices, False), self._show)
+
+    def _role(self, variable: int) -> str:
+        assert self.table
+        return self._marked.get(int(self.table.variables[variable]), self.roles[variable])
+
+    def _tint(self, sample: int, variable: int) -> QColor:
+        colors, table = theme.colors(), self.table
+        if table is None or (role := self._role(variable)) not in _TINTS:
+            return QColor(colors.window)
+        if table.has_gap(variable, sample):
+            return theme.blend(QColor(colors.error), QColor(colors.paper), 0.5)
+        return theme.blend(QColor(_TINTS[role]), QColor(colors.paper), 0.84)
+
+    def _selected(self) -> list[int]:
+        ranges = self.view.selectionModel().selection().toList()
+        return [place for part in ranges for place in range(part.left(), part.right() + 1)]
+
+    def _enable_marks(self) -> None:
+        for each in self.marks:
+            each.setEnabled(bool(self._selected()))
+
+    def _mark(self, role: str) -> None:
+        if self.table:
+            self._marked |= dict.fromkeys(self.table.variables[self._selected()].tolist(), role)
+            self._form = ""
+            self.view.clearSelection()
+            self.view.cells.headerDataChanged.emit(
+                Qt.Orientation.Horizontal, 0, len(self.roles) - 1
+            )
+            self.view.viewport().update()
+            self._build()
+
+    def _choose_form(self, index: int) -> None:
+        self._form = list(CLASS_FORMS)[index]
+        self._build()
+
+    def _build(self) -> None:
+        if (table := self.table) is None or not table.is_whole:
+            return
+        now = list(map(self._role, range(len(self.roles))))
+        inputs, targets = (
+            tuple(v for v, role in enumerate(now) if role == each) for each in _TINTS
+        )
+        self.classes.setEnabled(len(targets) == 1)
+        for edit, places in zip(self.names.values(), (inputs, targets), strict=True):
+            edit.setEnabled(bool(places))
+        ignored = [
+            f"{table.name(v)} is ignored: {why}."
+            for v, why in self.reasons.items()
+            if now[v] == "Ignored"
+        ]
+        wide = len(now) > max(2 * len(table.samples), 5) and not any(table.headings)
+        hint = ["There are more variables than samples. Check 'Samples are in'."] * wide
+        chosen = [f"Target: {', '.join(map(table.name, targets[:10]))}."] * bool(targets)
+        self.notes.setPlainText("\n".join([*hint, *chosen, *ignored[:50], *table.notes]))
+        self._wait("")
+        rule = ["", *GAP_RULES][self.missing.currentIndex()]
+        self.reader.ask(
+            partial(_samples, table, Roles(inputs, targets, self._form, rule)), self._built
+        )
+
+    def _built(self, result: tuple[Roles, DataSet]) -> None:
+        self.result = roles, data = result
+        self.classes.setCurrentIndex(list(CLASS_FORMS).index(roles.classes))
+        self.missing.setEnabled(any("no value" in note for note in data.notes))
+        self.summary.say(data.summary, "good")
+        self.notes.setPlainText("\n".join([*data.notes, self.notes.toPlainText()]).strip())
+        self.changed.emit()
+
+    def statements(self, path: Path | None) -> Callable[[State], Click]:
+        assert self.source and self.result
+        inputs, targets = (edit.text().strip() for edit in self.names.values())
+        source, choices, (roles, data) = path or self.source, self._choices, self.result
+        return lambda state: table_import(state, source, choices, roles, data, (inputs, targets))
