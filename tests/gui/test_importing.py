@@ -85,6 +85,7 @@ def test_a_long_file_is_shown_before_it_is_read_and_can_be_stopped(student, tmp_
         return real(block, *rest)
 
     monkeypatch.setattr(delimited, "_by_cell", slow)
+    monkeypatch.setattr(delimited, "_by_pandas", lambda *args: None)
     student.window.open_file(tmp_path / "long.txt")
     student.until(lambda: len(heads) > 2 and student.dialog.stop.isVisible())
     assert student.dialog.tabular.view.cells.text(0, 1) == "2.5"
