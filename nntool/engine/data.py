@@ -64,7 +64,7 @@ def is_text(data: object) -> bool:
 def frozen(values: ArrayLike) -> Matrix:
     """A private, read-only copy."""
     array = np.array(values, dtype=np.float64, ndmin=2, order="C")
-    array.flags.writeable = False
+    array.setflags(write=False)
     return array
 
 
@@ -180,7 +180,8 @@ def describe(data: Data) -> str:
 
 def find_gap(data: Data) -> str | None:
     """Where the first NaN or Inf is: 'NaN at row 1, column 3'."""
-    if is_text(matrix := columns(data)):
+    matrix = columns(data)
+    if matrix.dtype.kind != "f":
         return None
     finite = np.isfinite(matrix)
     if finite.all():

@@ -11,9 +11,13 @@ Feeds = Sequence[tuple[Matrix, Matrix]]
 
 
 def _dot(feeds: Feeds, bias: Matrix | None) -> Matrix:
-    total, *others = (weights @ signal for weights, signal in feeds)
-    for term in others if bias is None else (*others, bias):
-        total += term
+    """numpy is several times quicker with a plain number than with a 1x1 matrix."""
+    weights, signal = feeds[0]
+    total: Matrix = signal * weights.item() if weights.size == 1 else weights @ signal
+    for weights, signal in feeds[1:]:
+        total += weights @ signal
+    if bias is not None:
+        total += bias.item() if bias.size == 1 else bias
     return total
 
 

@@ -1,5 +1,6 @@
 """The one network type. A network is a value: every change returns a new one."""
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -59,7 +60,9 @@ class Weight:
     """Only what the user set, so that a typed rate can be told from the default."""
 
     def holding(self, values: ArrayLike) -> "Weight":
-        return Weight(frozen(values), self.init_fcn, self.learn_fcn, self.learn_param)
+        weight = object.__new__(Weight)
+        object.__setattr__(weight, "__dict__", {**self.__dict__, "values": frozen(values)})
+        return weight
 
 
 @dataclass(frozen=True)
@@ -196,7 +199,20 @@ class Network:
             raise NNToolError(f"{slot} must be {rows}x{width}, not {size_text(matrix)}. {way_out}")
         if gap := find_gap(matrix):
             raise NNToolError(f"The new {slot} has {gap}. Weights must be finite numbers.")
-        return replace(self, weights={**self.weights, slot: self.weights[slot].holding(matrix)})
+        return self._holding({**self.weights, slot: self.weights[slot].holding(matrix)})
+
+    def with_number(self, slot: Slot, number: float) -> "Network | None":
+        """`with_values` for a weight that is one number, or None if it would not do."""
+        weight = self.weights.get(slot)
+        if weight is None or weight.values.size != 1 or not math.isfinite(number):
+            return None
+        return self._holding({**self.weights, slot: weight.holding(number)})
+
+    def _holding(self, weights: Mapping[Slot, Weight]) -> "Network":
+        """`replace` for loops, which it would slow down tenfold."""
+        net = object.__new__(Network)
+        object.__setattr__(net, "__dict__", {**self.__dict__, "weights": weights})
+        return net
 
     def with_rate(self, lr: float) -> "Network":
         """A copy whose weights and biases all learn at `lr`."""
@@ -248,7 +264,7 @@ class Network:
             stop = start + weight.values.size
             weights[slot] = weight.holding(vector[start:stop].reshape(weight.values.shape))
             start = stop
-        return replace(self, weights=weights)
+        return self._holding(weights)
 
     def parameter_name(self, index: int) -> str:
         """The name of one entry of `vector()`: w, b, w2, or IW{1,1}(2,3) in larger networks."""

@@ -23,7 +23,7 @@ class Measure(NamedTuple):
 
     def __call__(self, errors: Matrix) -> float:
         # A plain sum and a true division give the same last digit on every machine.
-        total = float(self.size(errors).sum())
+        total = float(np.add.reduce(self.size(errors), None))
         return total / (errors.size or math.nan) if self.averaged else total
 
     def scale(self, size: int) -> float:

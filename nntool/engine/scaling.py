@@ -187,7 +187,7 @@ class Scaling:
         return [step.maps for step in self.steps if step.stats is not None]
 
     def __bool__(self) -> bool:
-        return bool(self._maps)
+        return bool(self.steps and self._maps)
 
     @cached_property
     def inward(self) -> RowMap:

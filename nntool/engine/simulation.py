@@ -4,10 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nntool.engine.data import Data, DataLike, Matrix, TimeSeries, as_data, find_gap, shaped_like
+from nntool.engine.data import (
+    Data,
+    DataLike,
+    Matrix,
+    TimeSeries,
+    as_data,
+    find_gap,
+    shaped_like,
+)
 from nntool.engine.layer_kinds import LAYER_KINDS
 from nntool.engine.monitor import current_monitor
-from nntool.engine.network import BIAS, Network, Slot, require_network
+from nntool.engine.network import B1, BIAS, IW1, Network, require_network
 from nntool.engine.performance import cross_entropies, score
 from nntool.engine.samples import Samples, check_inputs, prepare, tap
 from nntool.engine.transfer import transfer
@@ -33,22 +41,26 @@ def scaled_inputs(net: Network, inputs: Matrix) -> Matrix:
 
 def layer_signals(net: Network, inputs: Matrix, finish: bool = True) -> list[tuple[Matrix, Matrix]]:
     """Each layer's net input and output, for inputs that have passed the delay line."""
-    signals = [(inputs, scaled_inputs(net, inputs))]
+    outputs, signals = [scaled_inputs(net, inputs)], []
     for number, layer in enumerate(net.layers, 1):
-        feeds = [
-            (weight.values, signals[slot.source][1])
-            for slot, weight in net.weights.items()
-            if slot.layer == number and slot.source != BIAS
-        ]
-        bias = net.weights.get(Slot(number, BIAS))
-        total = LAYER_KINDS[layer.kind](feeds, bias.values if bias else None)
+        feeds, bias = [], None
+        for (into, source), weight in net.weights.items():
+            if into == number and source == BIAS:
+                bias = weight.values
+            elif into == number:
+                feeds.append((weight.values, outputs[source]))
+        total = LAYER_KINDS[layer.kind](feeds, bias)
         needed = finish or number < len(net.layers)
-        signals.append((total, transfer(layer.transfer_fcn)(total) if needed else total))
-    return signals[1:]
+        outputs.append(transfer(layer.transfer_fcn)(total) if needed else total)
+        signals.append((total, outputs[-1]))
+    return signals
 
 
 def net_inputs(net: Network, inputs: Matrix) -> Matrix:
     """The last layer's net input. Hidden signals are held for a block of samples at a time."""
+    if len(net.layers) == 1 and not net.input_scaling.steps:
+        bias, kind = net.weights.get(B1), LAYER_KINDS[net.layers[0].kind]
+        return kind([(net.weights[IW1].values, inputs)], bias.values if bias else None)
     hidden = sum(layer.size for layer in net.layers[:-1])
     width = max(16, HIDDEN_VALUES // hidden) if hidden else inputs.shape[1]
     if inputs.shape[1] <= width:

@@ -50,4 +50,4 @@ STEP_LEVELS = {"hardlim": (0.0, 1.0), "hardlims": (-1.0, 1.0)}
 
 
 def transfer(name: str) -> Callable[[Matrix], Matrix]:
-    return look_up(TRANSFERS, name, "transfer function").apply
+    return (TRANSFERS.get(name) or look_up(TRANSFERS, name, "transfer function")).apply

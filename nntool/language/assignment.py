@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from nntool.engine.data import check_size
-from nntool.language.errors import ScriptError, unsupported
+from nntool.language.errors import ScriptError
 from nntool.language.indexing import (
     Positions,
     at_most_two,
@@ -25,7 +25,6 @@ from nntool.language.values import (
     EMPTY,
     Array,
     Object,
-    String,
     Value,
     blank,
     cell,
@@ -34,12 +33,16 @@ from nntool.language.values import (
     described,
     is_cell,
     is_empty,
+    is_strings,
     normalise,
+    object_behind,
+    shape_of,
     size_of,
     to_array,
     to_characters,
     to_logical,
     to_numbers,
+    to_strings,
 )
 
 Path: TypeAlias = list[tuple[str, Any]]
@@ -72,6 +75,11 @@ def assign(current: Value, path: Path, value: Value, private: bool, name: str) -
         return value
     (kind, key), rest = path[0], path[1:]
     if kind == ".":
+        if target := object_behind(current):
+            target.with_field(
+                key, assign(target.get(key), rest, value, False, name) if rest else value
+            )
+            return current
         return _assign_field(current, key, rest, value, private, name)
     if kind == "{":
         return _assign_contents(current, key, rest, value, private, name)
@@ -115,6 +123,16 @@ def _assign_contents(
             )
         current, private = cell([], (0, 0)), True
     subscripts = at_most_two(subscripts)
+    is_next = len(subscripts) == 1 and type(subscripts[0]) is float and subscripts[0] > current.size
+    if (
+        private
+        and is_next
+        and not rest
+        and len(current) == 1
+        and subscripts[0] == current.size + 1
+        and appended(current, cell([value]), 1)
+    ):
+        return current
     extents = [current.size] if len(subscripts) == 1 else current.shape
     found = [positions(s, extent) for s, extent in zip(subscripts, extents, strict=False)]
     if not found or any(places.size != 1 for places in found):
@@ -135,15 +153,17 @@ def _assign_contents(
 
 
 def _common_type(current: Value, value: Value, name: str) -> tuple[Array, Array]:
+    if is_strings(current) or (
+        is_strings(value) and not is_cell(current) and shape_of(current) == (0, 0)
+    ):
+        return to_strings(current), to_strings(value)
     plain = (np.ndarray, float, bool, str)
     if type(current) not in plain:
         raise ScriptError(f"{name} is {described(current)}, which cannot be assigned to with ( ).")
     array = to_array(current)
     if is_cell(array):
         return array, value if is_cell(value) else cell([value])
-    if type(value) is String:
-        raise unsupported("Arrays of strings")
-    if type(value) not in plain or (is_cell(value) and array.size):
+    if is_strings(value) or type(value) not in plain or (is_cell(value) and array.size):
         raise ScriptError(
             f"Cannot put {described(value)} in a matrix. Keep each {class_of(value)} in a cell "
             "array, with { }."
@@ -165,7 +185,7 @@ def _grown(array: Array, shape: tuple[int, int], private: bool) -> Array:
     rows, columns = array.shape
     more_rows = shape[1] == columns and array.flags.c_contiguous
     more_columns = shape[0] == rows and (rows == 1 or not array.flags.c_contiguous)
-    if private and (more_rows or more_columns):
+    if private and (more_rows or more_columns) and array.dtype.kind != "T":
         # New elements come at the end of the memory, where the allocator can extend it.
         array.resize(shape, refcheck=False)
         if array.dtype.kind == "O":
@@ -177,6 +197,27 @@ def _grown(array: Array, shape: tuple[int, int], private: bool) -> Array:
         larger = np.asfortranarray(larger)
     larger[:rows, :columns] = array
     return larger
+
+
+def appended(array: Value, value: Value, axis: int) -> bool:
+    """Add `value` to the end of a private matrix or cell array, if it fits as it is."""
+    if type(array) is not np.ndarray or not array.size or type(value) not in (float, np.ndarray):
+        return False
+    new, (rows, columns) = to_array(value), array.shape
+    at_the_end = array.flags.f_contiguous if axis else array.flags.c_contiguous
+    both_orders = axis and rows > 1 and columns == 1
+    if (
+        new.dtype != array.dtype
+        or new.shape[1 - axis] != array.shape[1 - axis]
+        or not at_the_end
+        or both_orders
+    ):
+        return False
+    shape = (rows, columns + new.shape[1]) if axis else (rows + len(new), columns)
+    check_size(*shape)
+    array.resize(shape, refcheck=False)
+    array[(0, rows)[not axis] :, (0, columns)[axis] :] = new
+    return True
 
 
 def _reach(found: Positions) -> int:

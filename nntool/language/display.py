@@ -14,11 +14,14 @@ from nntool.language.values import (
     Object,
     String,
     Value,
+    cell,
     class_of,
     is_cell,
     is_empty,
     is_numeric,
+    is_strings,
     is_text,
+    items_of,
     shape_of,
     size_of,
     text_rows,
@@ -141,6 +144,9 @@ def lines_of(value: Value, style: Format) -> list[str]:
         return [f"    {brief(value)} is too large to print. Index a part of it, such as x(1:10)."]
     if is_text(value):
         return text_rows(value)
+    if is_strings(value):
+        quoted = [String(text) for text in items_of(value)]
+        return _cell_lines(cell(quoted, value.shape), style)
     return _cell_lines(value, style) if is_cell(value) else _matrix_lines(value, style)
 
 

@@ -1,5 +1,6 @@
 """Errors of a script, with the place where they happened."""
 
+from pathlib import PurePath
 from typing import NamedTuple
 
 from nntool.engine.errors import NNToolError
@@ -25,6 +26,12 @@ class ScriptError(NNToolError):
         if not self.located:
             self.places.append(place)
             self.located = True
+
+    def as_struct(self) -> dict[str, object]:
+        """What `catch e` gives."""
+        file, line = self.places[0] if self.places else ("", 0)
+        stack = {"file": file, "name": PurePath(file).stem, "line": float(line)}
+        return {"identifier": self.identifier, "message": self.message, "stack": stack}
 
     def report(self) -> str:
         places = [f"{place.file}, line {place.line}" for place in self.places if place.file]

@@ -11,6 +11,7 @@ from nntool.language import indexing
 from nntool.language import syntax as s
 from nntool.language.assignment import Path
 from nntool.language.errors import ScriptError
+from nntool.language.functions import Closure, bind, enter
 from nntool.language.operators import BINARY, UNARY, concatenate, make_range
 from nntool.language.runtime import Call, Function, Runtime
 from nntool.language.unparse import unparse
@@ -34,7 +35,6 @@ Many: TypeAlias = Callable[[Scope, int], list[Value]]
 Arguments: TypeAlias = Callable[[Scope, Value], list[Value]]
 """A step's arguments, given the value that `end` measures (None in a function call)."""
 
-MAX_CALL_DEPTH = 256
 
 _ON_FLOATS: dict[str, Callable[[float, float], Any]] = {
     "+": operator.add,
@@ -49,37 +49,6 @@ _ON_FLOATS: dict[str, Callable[[float, float], Any]] = {
     **dict.fromkeys(["/", "./"], operator.truediv),
     **dict.fromkeys(["^", ".^"], math.pow),
 }
-
-
-class Closure(FunctionHandle):
-    def __init__(
-        self, text: str, captured: Scope, body: Callable[[list[Value], int], list[Value]]
-    ) -> None:
-        self.text, self.captured, self.body = text, captured, body
-
-    def call(self, args: list[Value], nargout: int, names: Sequence[str]) -> list[Value]:
-        return self.body(args, nargout)
-
-
-def enter(runtime: Runtime, name: str) -> None:
-    """Count one more level of calls. The caller takes it off again."""
-    if runtime.depth >= MAX_CALL_DEPTH:
-        raise ScriptError(
-            f"Calls nest more than {MAX_CALL_DEPTH} deep in {name}. Check that it does not call "
-            "itself without end."
-        )
-    runtime.depth += 1
-
-
-def bind(name: str, parameters: tuple[str, ...], args: list[Value]) -> Scope:
-    if parameters[-1:] == ("varargin",):
-        fixed = len(parameters) - 1
-        return dict(zip(parameters[:fixed], args, strict=False), varargin=cell(args[fixed:]))
-    if len(args) > len(parameters):
-        raise ScriptError(
-            f"{name} takes ({', '.join(parameters)}), but was given {len(args)} arguments."
-        )
-    return dict(zip(parameters, args, strict=False))
 
 
 def _first(values: list[Value], node: s.Expression) -> Value:
@@ -120,6 +89,7 @@ def mentions_end(args: Sequence[s.Expression]) -> bool:
 class ExpressionCompiler:
     def __init__(self, runtime: Runtime, local_functions: Mapping[str, Function]) -> None:
         self.runtime, self.local_functions = runtime, local_functions
+        self._lists: dict[int, tuple[object, Callable[[Scope], list[Value]]]] = {}
 
     def function(self, name: str, scope: Scope) -> Function:
         found = self.local_functions.get(name) or self.runtime.find(name)
@@ -159,8 +129,44 @@ class ExpressionCompiler:
             case s.Lambda():
                 return self._lambda(node)
             case s.Access():
-                results = self._access(node)
-                return lambda scope: _first(results(scope, 1), node)
+                return self._one_access(node)
+
+    def _one_access(self, node: s.Access) -> One:
+        """Nearly always name(args): a call or a part of a matrix, with no loop over steps."""
+        results, runtime, (step, *later) = self._access(node), self.runtime, node.steps
+
+        def general(scope: Scope) -> Value:
+            return _first(results(scope, 1), node)
+
+        if (
+            later
+            or step.kind != "("
+            or not isinstance(node.base, s.Name)
+            or mentions_end(step.args)
+        ):
+            return general
+        name, labels, own = node.base.name, tuple(map(_label, step.args)), self.local_functions
+        arguments, shared = self._remembered_list(step.args), name in runtime.shared
+
+        def evaluate(scope: Scope) -> Value:
+            if name in scope:
+                if type(value := scope[name]) is np.ndarray:
+                    return indexing.index(value, arguments(scope), name)
+            elif not shared and (function := own.get(name) or runtime.find(name)):
+                args = arguments(scope)
+                if function.shortcut and (found := function.shortcut(args)) is not None:
+                    return found
+                values = function.invoke(runtime, args, Call(1, scope, labels))
+                return values[0] if len(values) == 1 else _first(values, node)
+            return general(scope)
+
+        return evaluate
+
+    def _remembered_list(self, nodes: tuple[s.Expression, ...]) -> Callable[[Scope], list[Value]]:
+        """Compiled once for both ways to it, or each level of nesting would double the work."""
+        if id(nodes) not in self._lists:
+            self._lists[id(nodes)] = nodes, self.listed(nodes)
+        return self._lists[id(nodes)][1]
 
     def many(self, node: s.Expression) -> Many:
         """All results of a call, or all elements of c{:}."""
@@ -289,7 +295,7 @@ class ExpressionCompiler:
 
     def arguments(self, step: s.Step) -> Arguments:
         if not mentions_end(step.args):
-            plain = self.listed(step.args)
+            plain = self._remembered_list(step.args)
             return lambda scope, target: plain(scope)
         parts, stack = [self.many(arg) for arg in step.args], self.runtime.subscripted
 
@@ -309,6 +315,16 @@ class ExpressionCompiler:
 
     def path(self, steps: tuple[s.Step, ...]) -> Callable[[Scope, Scope, str], Path]:
         """The evaluated steps of an assignment's target, the variable `holder[name]`."""
+        if all(
+            isinstance(arg, s.Constant) and type(arg.value) in (str, float)
+            for step in steps
+            for arg in step.args
+        ):
+            given = [(step.kind, self.listed(step.args)({})) for step in steps]
+            fixed: Path = [
+                (kind, _field_name(args) if kind == "." else args) for kind, args in given
+            ]
+            return lambda scope, holder, name: fixed
         compiled = [(step.kind, self.arguments(step), mentions_end(step.args)) for step in steps]
 
         def evaluate(scope: Scope, holder: Scope, name: str) -> Path:
@@ -333,6 +349,7 @@ class ExpressionCompiler:
             for i, step in enumerate(node.steps)
         ]
         called = bool(steps) and steps[0][0] == "("
+        after_call, argument_names = steps[called:], steps[0][2][1:] if called else ()
 
         def evaluate(scope: Scope, nargout: int) -> list[Value]:
             remaining = steps
@@ -343,14 +360,13 @@ class ExpressionCompiler:
             elif name in runtime.shared:
                 values = [runtime.shared[name]]
             else:
-                function, remaining = self.function(name, scope), steps[called:]
-                args, names = (steps[0][1](scope, None), steps[0][2][1:]) if called else ([], ())
-                values = function.invoke(
-                    runtime, args, Call(1 if remaining else nargout, scope, names)
-                )
+                function, remaining = self.function(name, scope), after_call
+                args = steps[0][1](scope, None) if called else []
+                call = Call(1 if remaining else nargout, scope, argument_names)
+                values = function.invoke(runtime, args, call)
             for step in remaining:
                 kind, arguments, labels = step
-                value = _first(values, node)
+                value = values[0] if len(values) == 1 else _first(values, node)
                 if kind == ".":
                     key = _field_name(arguments(scope, None))
                     values = [indexing.field(value, key, labels[0])]

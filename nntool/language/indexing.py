@@ -1,5 +1,7 @@
 """Reading parts of a value: x(i), c{i} and s.name."""
 
+from math import floor
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,17 +9,22 @@ from nntool.engine.data import MAX_ELEMENTS, check_size
 from nntool.engine.errors import count, suggestion
 from nntool.language.errors import ScriptError, unsupported
 from nntool.language.values import (
+    STRINGS,
     Array,
     Object,
+    String,
     Value,
     described,
     is_cell,
+    is_strings,
     items_of,
     normalise,
+    object_behind,
     shape_of,
     size_of,
     to_array,
     to_numbers,
+    to_strings,
 )
 
 Positions = NDArray[np.intp]
@@ -75,9 +82,11 @@ def index(value: Value, subscripts: list[Value], name: str = "") -> Value:
         return element
     if not subscripts:
         return value
+    if type(value) is String:
+        return normalise(np.atleast_2d(index(to_strings(value), subscripts, name)).astype(STRINGS))
     if type(value) not in (np.ndarray, float, bool, str):
         if shape_of(index(0.0, subscripts, name)) != (1, 1):
-            raise unsupported("Arrays of structs and strings")
+            raise unsupported("Arrays of structs")
         return value
     array, subscripts = to_array(value), at_most_two(subscripts)
     if len(subscripts) == 1:
@@ -105,7 +114,7 @@ def element_place(array: Array, subscripts: list[Value]) -> tuple[int, int] | No
     if len(subscripts) == 1:
         (i,) = subscripts
         if type(i) is float and 1 <= i <= rows * columns and i.is_integer():
-            column, row = divmod(int(i) - 1, rows)
+            column, row = divmod(floor(i) - 1, rows)
             return row, column
     elif len(subscripts) == 2:
         i, j = subscripts
@@ -115,12 +124,24 @@ def element_place(array: Array, subscripts: list[Value]) -> tuple[int, int] | No
 
 
 def _element(array: Array, subscripts: list[Value]) -> Value:
-    place = element_place(array, subscripts)
-    return array.item(place) if place and array.dtype.kind in "fb" else None
+    """One element, row or column by plain numbers, or None for anything else."""
+    if array.dtype.kind not in "fb":
+        return None
+    if place := element_place(array, subscripts):
+        return array.item(place)
+    if len(subscripts) == 2:
+        i, j = subscripts
+        if type(j) is float and is_colon(i) and 1 <= j <= array.shape[1] and j.is_integer():
+            return normalise(array[:, int(j) - 1 : int(j)].copy())
+        if type(i) is float and is_colon(j) and 1 <= i <= len(array) and i.is_integer():
+            return normalise(array[int(i) - 1 : int(i)].copy())
+    return None
 
 
 def contents(value: Value, subscripts: list[Value], name: str = "") -> list[Value]:
     """value{subscripts}"""
+    if is_strings(value):
+        return items_of(to_strings(index(value, subscripts, name)))
     if not is_cell(value):
         raise ScriptError(
             f"{name or 'This'} is {described(value)}, not a cell array. Index it with ( )."
@@ -134,6 +155,8 @@ def field(value: Value, key: str, name: str = "") -> Value:
     """value.key"""
     if isinstance(value, Object):
         return value.get(key)
+    if target := object_behind(value):
+        return target.get(key)
     if type(value) is not dict:
         hint = " Take an element first, with { }." if is_cell(value) else ""
         raise ScriptError(f"{name or 'This'} is {described(value)}, so it has no .{key}.{hint}")

@@ -3,7 +3,7 @@
 import os
 import sys
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -12,9 +12,11 @@ from nntool.engine.errors import suggestion
 from nntool.engine.monitor import monitored_by
 from nntool.language import syntax as s
 from nntool.language.errors import ParseError, Place, ScriptError
+from nntool.language.functions import run_called
+from nntool.language.omissions import NOT_HERE
 from nntool.language.parser import parse
-from nntool.language.runtime import Call, Function, Runtime
-from nntool.language.statements import Unit, run_called
+from nntool.language.runtime import Call, Function, Runtime, Shortcut
+from nntool.language.statements import Unit
 from nntool.language.values import Scope, Value
 
 PYTHON_FRAMES = 20_000  # enough for the deepest calls and nesting that the language allows
@@ -22,6 +24,8 @@ PYTHON_FRAMES = 20_000  # enough for the deepest calls and nesting that the lang
 
 class ScriptFile:
     """A file of statements. It runs in its caller's workspace."""
+
+    shortcut: Shortcut | None = None
 
     def __init__(self, name: str, unit: Unit) -> None:
         self.name, self.unit = name, unit
@@ -89,17 +93,27 @@ class Interpreter(Runtime):
         return None
 
     def find(self, name: str) -> Function | None:
-        if name not in self._found:
-            path, found = self.file_named(name), self.builtins.get(name)
-            if path is not None:
-                # A script that was saved as train.m still means the toolbox's train.
-                own = self.load(path)
-                found = found if found and isinstance(own, ScriptFile) else own
-            self._found[name] = found
-        return self._found[name]
+        if name in self._found:
+            return self._found[name]
+        path, found = self.file_named(name), self.builtins.get(name)
+        if path is not None:
+            # A script that was saved as train.m still means the toolbox's train.
+            own = self.load(path)
+            found = found if found and isinstance(own, ScriptFile) else own
+        self._found[name] = found
+        return found
+
+    def scalar_form(self, name: str) -> Callable[..., float] | None:
+        form = getattr(self.builtins.get(name), "scalar", None)
+        return form if form and self.file_named(name) is None else None
+
+    def is_built_in(self, name: str) -> bool:
+        return name in self.builtins
 
     def undefined(self, name: str, scope: Scope) -> Exception:
         way_out = suggestion(name, [*self.builtins, *self.files(), *scope])
+        if reason := NOT_HERE.get(name):
+            return ScriptError(f"{name} is not available in NNTool Lab: {reason}")
         if name in ("i", "j"):
             way_out = " If you meant the imaginary unit: complex numbers are not supported."
         elif "nargin" in scope and name in self.variables:

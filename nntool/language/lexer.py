@@ -180,9 +180,9 @@ class _Lexer:
         rest = self.plain[start : start + 3]
         if start == self.at or not rest or rest[0] in "=(,;%\n…" or rest == "...":
             return False
-        if rest[0].isalnum():
-            return True
         is_variable = name in self.seen or name in self.variables
+        if rest[0].isalnum():
+            return not (is_variable and rest[0].isdigit())
         return not is_variable and not _SPACED_OPERATOR.match(self.plain, start)
 
     def command_words(self) -> None:
@@ -204,6 +204,9 @@ class _Lexer:
         self.emit("text" if quote == "'" else "string", body, match.end())
 
     def operator(self, match: re.Match[str]) -> None:
+        starts = not self.brackets and (not self.tokens or self.tokens[-1].kind == "newline")
+        if starts and match[0] == "!":
+            raise self.error("A script cannot start programs. For 'not', write ~.", self.at)
         kind = match[0].replace("!", "~")
         if kind in _CLOSERS:
             if len(self.brackets) >= MAX_NESTING:

@@ -8,18 +8,17 @@ import numpy as np
 
 from nntool.engine.data import Matrix, check_size
 from nntool.engine.monitor import current_monitor
-from nntool.language.errors import ScriptError, unsupported
-from nntool.language.unparse import literal
+from nntool.language.errors import ScriptError
 from nntool.language.values import (
     EMPTY,
     Array,
-    String,
     Value,
     cell,
     class_of,
     described,
     is_cell,
     is_empty,
+    is_strings,
     is_text,
     normalise,
     size_of,
@@ -27,10 +26,22 @@ from nntool.language.values import (
     to_characters,
     to_logical,
     to_numbers,
+    to_strings,
 )
 
 Operator = Callable[[Value, Value], Value]
 EPSILON = 2.0**-52
+DOUBLE = np.dtype(np.float64)
+
+
+def _plainly(function: Callable[[Any, Any], Any], a: Value, b: Value) -> Array | None:
+    """The usual case at once: a matrix of numbers with a number, or with one of its own size."""
+    if type(a) is np.ndarray and a.dtype is DOUBLE:
+        if type(b) is float or (type(b) is np.ndarray and b.dtype is DOUBLE and a.shape == b.shape):
+            return function(a, b) if a.size != 1 else None
+    elif type(a) is float and type(b) is np.ndarray and b.dtype is DOUBLE and b.size != 1:
+        return function(a, b)  # type: ignore[no-any-return]
+    return None
 
 
 def elementwise(
@@ -38,7 +49,11 @@ def elementwise(
 ) -> Operator:
     """An operation on matching elements, where a side of length 1 expands to fit the other."""
 
+    direct = isinstance(function, np.ufunc) and convert is to_numbers
+
     def apply(left: Value, right: Value) -> Value:
+        if direct and (found := _plainly(function, left, right)) is not None:
+            return found
         a, b = convert(left), convert(right)
         if a.shape != b.shape:
             sides = list(zip(a.shape, b.shape, strict=True))
@@ -65,23 +80,14 @@ def _real_power(base: Matrix, exponent: Matrix) -> Matrix:
     return np.power(base, exponent)
 
 
-def _as_string(value: Value) -> str:
-    if isinstance(value, str):
-        return str(value)
-    if type(value) is bool:
-        return literal(value)
-    if type(value) is not float:
-        raise unsupported("Arrays of strings")
-    if value.is_integer() or not math.isfinite(value):
-        return literal(value)
-    return f"{value:.{min(max(math.floor(math.log10(abs(value))) + 5, 5), 16)}g}"
+def _or_on_strings(name: str, function: np.ufunc) -> Operator:
+    """The operator, which also joins or compares text where either side is a string."""
+    numeric, on_text = elementwise(name, function), elementwise(name, function, to_strings)
 
-
-def _or_on_strings(numeric: Operator, on_text: Callable[[str, str], Value]) -> Operator:
     def apply(left: Value, right: Value) -> Value:
-        if type(left) is String or type(right) is String:
-            return on_text(_as_string(left), _as_string(right))
-        return numeric(left, right)
+        if (found := _plainly(function, left, right)) is not None:
+            return found
+        return (on_text if is_strings(left) or is_strings(right) else numeric)(left, right)
 
     return apply
 
@@ -92,6 +98,8 @@ _power = elementwise(".^", _real_power)
 
 
 def _multiply(left: Value, right: Value) -> Value:
+    if type(left) is float or type(right) is float:
+        return _times(left, right)
     a, b = to_numbers(left), to_numbers(right)
     if a.size == 1 or b.size == 1:
         return normalise(a * b)
@@ -102,8 +110,9 @@ def _multiply(left: Value, right: Value) -> Value:
             f"Cannot multiply {size_of(left)} by {size_of(right)}: the columns of the first must "
             f"equal the rows of the second. {way_out}"
         )
-    check_size(a.shape[0], b.shape[1])
-    return normalise(a @ b)
+    if len(a) + b.shape[1] > 1000:
+        check_size(a.shape[0], b.shape[1])
+    return normalise(a.dot(b))
 
 
 def _independent_columns(a: Matrix) -> list[int]:
@@ -188,7 +197,7 @@ def _matrix_power(left: Value, right: Value) -> Value:
 
 
 BINARY: dict[str, Operator] = {
-    "+": _or_on_strings(elementwise("+", np.add), lambda a, b: String(concatenate([a, b], 1))),
+    "+": _or_on_strings("+", np.add),
     "-": elementwise("-", np.subtract),
     "*": _multiply,
     "/": _right_divide,
@@ -198,8 +207,8 @@ BINARY: dict[str, Operator] = {
     "./": _divide,
     ".\\": lambda left, right: _divide(right, left),
     ".^": _power,
-    "==": _or_on_strings(elementwise("==", np.equal), lambda a, b: a == b),
-    "~=": _or_on_strings(elementwise("~=", np.not_equal), lambda a, b: a != b),
+    "==": _or_on_strings("==", np.equal),
+    "~=": _or_on_strings("~=", np.not_equal),
     "<": elementwise("<", np.less),
     "<=": elementwise("<=", np.less_equal),
     ">": elementwise(">", np.greater),
@@ -274,11 +283,8 @@ def concatenate(values: Sequence[Value], axis: int) -> Value:
         return "".join(values)
     if any(map(is_cell, values)):
         parts = [v if is_cell(v) else cell([v]) for v in values if is_cell(v) or not is_empty(v)]
-    elif String in kinds:
-        raise ScriptError(
-            "Arrays of strings are not supported in NNTool Lab. Join text with + or in single "
-            "quotes, ['a' 'b'], or list it in braces, {'a','b'}."
-        )
+    elif any(map(is_strings, values)):
+        parts = list(map(to_strings, values))
     elif kinds - {float, bool, str, np.ndarray}:
         solid = [value for value in values if not is_empty(value)]
         if len(solid) == 1:

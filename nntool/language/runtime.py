@@ -1,12 +1,12 @@
 """What compiled code needs from the interpreter that runs it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 from nntool.engine.monitor import Monitor
 from nntool.language.display import Format
-from nntool.language.values import Scope, Value
+from nntool.language.values import Object, Scope, Value
 
 
 class Call(NamedTuple):
@@ -19,7 +19,13 @@ class Call(NamedTuple):
     """The text of each argument that is a variable or a field of one, else ''."""
 
 
+Shortcut = Callable[[list[Value]], Value]
+
+
 class Function(Protocol):
+    shortcut: Shortcut | None
+    """The one result for the usual arguments, with less ado; or None, to be called in full."""
+
     def invoke(self, runtime: "Runtime", args: list[Value], call: Call) -> list[Value]: ...
 
 
@@ -38,6 +44,17 @@ class Runtime(Monitor, ABC):
 
     @abstractmethod
     def find(self, name: str) -> Function | None: ...
+
+    @abstractmethod
+    def scalar_form(self, name: str) -> Callable[..., float] | None:
+        """A pure function of floats that agrees with the command wherever it does not raise."""
+
+    @abstractmethod
+    def is_built_in(self, name: str) -> bool: ...
+
+    def object_behind(self, number: float) -> Object | None:
+        """What a number stands for when it is given a field, as a plot's handle does."""
+        return None
 
     @abstractmethod
     def undefined(self, name: str, scope: Scope) -> Exception: ...

@@ -2,23 +2,25 @@
 
 import itertools
 import math
-from collections.abc import Callable, Iterable
-from typing import TypeAlias
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeAlias, TypeGuard
 
 import numpy as np
 
 from nntool.engine.errors import NNToolError, count
 from nntool.language import syntax as s
-from nntool.language.assignment import DELETE, assign, held_only_by
+from nntool.language.assignment import DELETE, appended, assign, held_only_by
 from nntool.language.display import display
 from nntool.language.errors import Interrupted, Place, ScriptError
-from nntool.language.expressions import ExpressionCompiler, bind, enter, spreads
-from nntool.language.indexing import element_place
-from nntool.language.operators import make_range, range_bounds, range_length
-from nntool.language.runtime import Call, Function, Runtime
+from nntool.language.expressions import ExpressionCompiler, spreads
+from nntool.language.functions import Action, UserFunction
+from nntool.language.operators import concatenate, make_range, range_bounds, range_length
+from nntool.language.runtime import Function, Runtime
+from nntool.language.scalars import Code, Scalar, quick_turns, quickened, set_element
 from nntool.language.unparse import unparse
 from nntool.language.values import (
     EMPTY,
+    Object,
     Scope,
     Value,
     is_cell,
@@ -30,9 +32,9 @@ from nntool.language.values import (
     to_array,
 )
 
-Action: TypeAlias = Callable[[Scope], str | None]
-"""Runs a statement. Gives "break", "continue" or "return" where one is under way."""
 Store: TypeAlias = Callable[[Scope, Value], None]
+
+TURNS_AT_A_TIME = 32  # of a loop, between two chances for the window
 
 
 def as_script_error(error: Exception) -> ScriptError:
@@ -49,51 +51,122 @@ def as_script_error(error: Exception) -> ScriptError:
     return unexpected
 
 
+def _located(error: Exception, place: Place) -> ScriptError:
+    failure = as_script_error(error)
+    failure.locate(place)
+    return failure
+
+
+def _placed(action: Action, place: Place, runtime: Runtime) -> Code:
+    def run(scope: Scope) -> None:
+        if runtime.stop_requested:
+            raise Interrupted
+        try:
+            action(scope)
+        except Exception as error:
+            raise _located(error, place) from error.__cause__ or error
+
+    return run
+
+
 class Unit:
     """One compiled file, or one piece of typed text."""
 
     def __init__(self, runtime: Runtime, program: s.Program, file: str) -> None:
         self.runtime, self.file = runtime, file
         self.functions: dict[str, Function] = {}
+        self._own, self._loops = {each.name for each in program.functions}, 0
         self.expressions = ExpressionCompiler(runtime, self.functions)
         for definition in program.functions:
             self.functions[definition.name] = UserFunction(definition, self.block(definition.body))
         self.run = self.block(program.body)
 
-    def block(self, body: s.Body) -> Action:
-        runtime, actions = self.runtime, []
+    def _steps(self, body: s.Body) -> list[tuple[Action, Place]]:
+        steps = []
         for statement in body:
             place = Place(self.file, statement.line)
             try:
-                actions.append((self.statement(statement), place))
+                steps.append((self.statement(statement), place))
             except (ScriptError, RecursionError) as error:
-                failure = as_script_error(error)
-                failure.locate(place)
-                raise failure from None
+                raise _located(error, place) from None
+        return steps
+
+    def block(self, body: s.Body) -> Action:
+        runtime, steps = self.runtime, self._steps(body)
 
         def run(scope: Scope) -> str | None:
-            if runtime.must_stop():
-                raise Interrupted
-            for action, place in actions:
+            for action, place in steps:
+                if runtime.stop_requested:
+                    raise Interrupted
                 try:
                     if jump := action(scope):
                         return jump
                 except Exception as error:
-                    failure = as_script_error(error)
-                    failure.locate(place)
-                    raise failure from failure.__cause__
-                if runtime.stop_requested:
-                    raise Interrupted
+                    raise _located(error, place) from error.__cause__ or error
+            if runtime.stop_requested:
+                raise Interrupted
             return None
 
         return run
+
+    def _loop(self, body: s.Body) -> Callable[[Scope, Scope, str, Iterable[Value]], str | None]:
+        """Runs `body` once per value, with that value in `holder[name]`."""
+        self._loops += 1
+        runtime, steps = self.runtime, self._steps(body)
+        self._loops -= 1
+
+        def run(scope: Scope, holder: Scope, name: str, values: Iterable[Value]) -> str | None:
+            rest = iter(values)
+            while not runtime.must_stop():
+                idle = True
+                for holder[name] in itertools.islice(rest, TURNS_AT_A_TIME):
+                    idle = False
+                    for action, place in steps:
+                        if runtime.stop_requested:
+                            raise Interrupted
+                        try:
+                            if jump := action(scope):
+                                if jump == "continue":
+                                    break
+                                return jump if jump == "return" else None
+                        except Exception as error:
+                            raise _located(error, place) from error.__cause__ or error
+                if idle:
+                    return None
+            raise Interrupted
+
+        return run
+
+    def scalar_form(self, name: str) -> Scalar | None:
+        return None if name in self._own else self.runtime.scalar_form(name)
+
+    def is_function(self, name: str) -> bool:
+        return name in self._own or self.runtime.is_built_in(name)
+
+    def _quickened(self, general: Code, target: s.Expression | None, value: s.Expression) -> Code:
+        return quickened(general, target, value, self) if self._loops else general
+
+    def _is_plain(self, node: s.Statement) -> TypeGuard[s.Assign]:
+        if not isinstance(node, s.Assign) or len(node.targets) > 1 or node.shown:
+            return False
+        return not (
+            isinstance(target := node.targets[0], s.Name) and target.name in self.runtime.shared
+        )
+
+    def _condition(self, node: s.Expression) -> Code:
+        return self._quickened(self.expressions.condition(node), None, node)
 
     def statement(self, node: s.Statement) -> Action:
         match node:
             case s.Evaluate():
                 return self._evaluate(node)
             case s.Assign():
-                return self._assign(node)
+                action = self._assign(node)
+                return (
+                    self._quickened(action, node.targets[0], node.value)
+                    if self._is_plain(node)
+                    else action
+                )
             case s.If():
                 return self._if(node)
             case s.Switch():
@@ -140,13 +213,16 @@ class Unit:
         def store(scope: Scope, value: Value) -> None:
             holder = scope if shared is None else shared
             path = evaluate_path(scope, holder, name)
-            private = name in holder and held_only_by(holder, name)
+            plain = type(value) is float and len(path) == 1 and path[0][0] == "("
+            if plain and set_element(holder, name, path[0][1], value):
+                return
+            if isinstance(holder.get(name), Object) and (
+                changed := holder[name].with_element(path, value)
+            ):
+                holder[name] = changed
+                return
+            private = type(holder.get(name)) in (dict, np.ndarray) and held_only_by(holder, name)
             current = holder.get(name, EMPTY)
-            if private and type(value) is float and len(path) == 1 and path[0][0] == "(":
-                is_matrix = type(current) is np.ndarray and current.dtype.kind == "f"
-                if is_matrix and (place := element_place(current, path[0][1])):
-                    current[place] = value
-                    return
             result = assign(current, path, value, private, name)
             if shared is not None and type(result) is not type(current):
                 raise ScriptError(f"The name {name} is taken by NNTool Lab. Choose another.")
@@ -154,7 +230,7 @@ class Unit:
 
         return name, store
 
-    def _assign(self, node: s.Assign) -> Action:
+    def _assign(self, node: s.Assign, *, in_loop: bool = False) -> Action:
         first, stores = node.targets[0], [self._store(target) for target in node.targets]
         quick = len(stores) == 1 and not node.shown and not spreads(node.value)
         if quick and isinstance(first, s.Name):
@@ -164,7 +240,8 @@ class Unit:
                 def set_variable(scope: Scope) -> None:
                     scope[name] = value(scope)
 
-                return set_variable
+                appending = (in_loop or self._loops) and self._appending(name, node.value)
+                return appending or set_variable
         in_parentheses = isinstance(first, s.Access) and first.steps[-1].kind == "("
         deletes = in_parentheses and len(stores) == 1 and _is_empty_literal(node.value)
         if quick:
@@ -187,9 +264,31 @@ class Unit:
 
         return run
 
+    def _appending(self, name: str, node: s.Expression) -> Action | None:
+        """x = [x v] and x = [x; v] grow x in place where they can, so that a loop stays linear."""
+        if not (isinstance(node, s.Rows) and node.bracket == "["):
+            return None
+        axis, items = int(len(node.rows) == 1), s.children(node)
+        if (
+            len(items) != 2
+            or not isinstance(items[0], s.Name)
+            or items[0].name != name
+            or spreads(items[1])
+        ):
+            return None
+        first, second = map(self.expressions.one, items)
+
+        def run(scope: Scope) -> None:
+            added = second(scope)
+            if not (
+                name in scope and held_only_by(scope, name) and appended(scope[name], added, axis)
+            ):
+                scope[name] = concatenate([first(scope), added], axis)
+
+        return run
+
     def _if(self, node: s.If) -> Action:
-        condition = self.expressions.condition
-        branches = [(condition(test), self.block(body)) for test, body in node.branches]
+        branches = [(self._condition(test), self.block(body)) for test, body in node.branches]
         otherwise = self.block(node.otherwise) if node.otherwise else None
 
         def run(scope: Scope) -> str | None:
@@ -236,28 +335,42 @@ class Unit:
         return values
 
     def _for(self, node: s.For) -> Action:
-        name, values, body = node.name, self._loop_values(node.values), self.block(node.body)
+        name, values, loop = node.name, self._loop_values(node.values), self._loop(node.body)
+        plain = [
+            (
+                each,
+                _placed(
+                    self._assign(each, in_loop=True), Place(self.file, each.line), self.runtime
+                ),
+            )
+            for each in node.body[:20]
+            if self._is_plain(each)
+        ]
+        all_plain = isinstance(node.values, s.Range) and 0 < len(plain) == len(node.body)
+        turns = quick_turns(name, plain, self) if all_plain else None
 
         def run(scope: Scope) -> str | None:
-            columns = values(scope)
+            columns = iter(values(scope))
             scope[name] = EMPTY
-            for scope[name] in columns:
-                if (jump := body(scope)) and jump != "continue":
-                    return jump if jump == "return" else None
-            return None
+            while turns and (some := list(itertools.islice(columns, 10 * TURNS_AT_A_TIME))):
+                if self.runtime.must_stop():
+                    raise Interrupted
+                turns(scope, some)
+            return loop(scope, scope, name, columns)
 
         return run
 
     def _while(self, node: s.While) -> Action:
-        test, body = self.expressions.condition(node.condition), self.block(node.body)
+        self._loops += 1
+        test = self._condition(node.condition)
+        self._loops -= 1
+        loop = self._loop(node.body)
 
-        def run(scope: Scope) -> str | None:
+        def turns(scope: Scope) -> Iterator[None]:
             while (truth := test(scope)) is True or (truth is not False and is_true(truth)):
-                if (jump := body(scope)) and jump != "continue":
-                    return jump if jump == "return" else None
-            return None
+                yield
 
-        return run
+        return lambda scope: loop(scope, {}, "", turns(scope))
 
     def _try(self, node: s.Try) -> Action:
         body, handler = self.block(node.body), self.block(node.handler)
@@ -267,7 +380,7 @@ class Unit:
                 return body(scope)
             except ScriptError as error:
                 if node.name:
-                    scope[node.name] = {"identifier": error.identifier, "message": error.message}
+                    scope[node.name] = error.as_struct()
             return handler(scope)
 
         return run
@@ -286,40 +399,3 @@ def _columns(value: Value) -> Iterable[Value]:
     if is_numeric(array) and shape_of(array)[0] == 1:
         return list(array[0].tolist())
     return (normalise(array[:, i : i + 1]) for i in range(array.shape[1] if len(array) else 0))
-
-
-def run_called(runtime: Runtime, name: str, body: Action, scope: Scope) -> None:
-    """Run the body of a function or a script file, one call deeper."""
-    enter(runtime, name)
-    try:
-        body(scope)
-    except ScriptError as error:
-        error.located = False
-        raise
-    finally:
-        runtime.depth -= 1
-
-
-class UserFunction:
-    def __init__(self, definition: s.Definition, body: Action) -> None:
-        self.definition, self.body = definition, body
-
-    def invoke(self, runtime: Runtime, args: list[Value], call: Call) -> list[Value]:
-        name, parameters, results, *_ = self.definition
-        open_ended = results[-1:] == ("varargout",)
-        if call.nargout > len(results) and not open_ended:
-            raise ScriptError(
-                f"{name} gives {count(len(results), 'result')}, but {call.nargout} were asked for."
-            )
-        scope = bind(name, parameters, args)
-        scope["nargin"], scope["nargout"] = float(len(args)), float(call.nargout)
-        run_called(runtime, name, self.body, scope)
-        values = []
-        for result in results[: max(1, call.nargout)]:
-            if result == "varargout" and is_cell(scope.get(result)):
-                values += items_of(scope[result])
-            elif result in scope:
-                values.append(scope[result])
-            elif call.nargout:
-                raise ScriptError(f"{name} ended without setting its result '{result}'.")
-        return values[: max(1, call.nargout)]

@@ -37,6 +37,8 @@ def literal(value: object, row_break: str = "; ") -> str:
         return number_text(float(value))
     if not isinstance(value, np.ndarray):
         raise TypeError(f"A {type(value).__name__} has no literal.")
+    if value.dtype.kind == "T":
+        return f"string({literal(value.astype(object), row_break)})"
     opener, closer = "{}" if value.dtype == object else "[]"
     if value.size == 0 and value.shape != (0, 0):
         return f"{'cell' if value.dtype == object else 'zeros'}({value.shape[0]},{value.shape[1]})"

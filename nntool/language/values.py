@@ -13,6 +13,7 @@ from typing import Any, TypeAlias, TypeGuard
 import numpy as np
 from numpy.typing import NDArray
 
+from nntool.engine.monitor import current_monitor
 from nntool.language.errors import ScriptError, unsupported
 
 Value: TypeAlias = Any
@@ -21,6 +22,7 @@ Scope: TypeAlias = dict[str, Value]
 
 MAX_CELL_DEPTH = 256
 CHAR = np.dtype("<U1")
+STRINGS = np.dtypes.StringDType()
 EMPTY: Array = np.empty((0, 0))
 EMPTY.flags.writeable = False
 
@@ -31,19 +33,26 @@ class String(str):
     __slots__ = ()
 
 
-class Object(ABC):
-    """A value that the library defines, with fields that it checks itself. Immutable."""
+class Object:
+    """A value that the library defines, with fields that it checks itself. Immutable.
+
+    It is no ABC, for which `isinstance` is too slow in loops.
+    """
 
     class_name = "object"
 
-    @abstractmethod
-    def field_names(self) -> Sequence[str]: ...
+    def field_names(self) -> Sequence[str]:
+        raise NotImplementedError
 
-    @abstractmethod
-    def get(self, name: str) -> Value: ...
+    def get(self, name: str) -> Value:
+        raise NotImplementedError
 
-    @abstractmethod
-    def with_field(self, name: str, value: Value) -> "Object": ...
+    def with_field(self, name: str, value: Value) -> "Object":
+        raise NotImplementedError
+
+    def with_element(self, path: Sequence[tuple[str, Any]], value: Value) -> "Object | None":
+        """A short cut for a whole assignment such as x.name{1} = value, or None to go by fields."""
+        return None
 
     def lines(self) -> list[str] | None:
         """Its printed form, or None to print it like a struct."""
@@ -74,6 +83,16 @@ def is_text(value: Value) -> bool:
     return isinstance(value, str) or (type(value) is np.ndarray and value.dtype.kind == "U")
 
 
+def is_strings(value: Value) -> bool:
+    """One string or an array of them."""
+    return type(value) is String or (type(value) is np.ndarray and value.dtype.kind == "T")
+
+
+def object_behind(value: Value) -> Object | None:
+    find = getattr(current_monitor(), "object_behind", None) if type(value) is float else None
+    return find(value) if find else None
+
+
 def is_numeric(value: Value) -> bool:
     """Numbers or truth values."""
     return type(value) in (float, bool) or (type(value) is np.ndarray and value.dtype.kind in "fb")
@@ -85,6 +104,8 @@ def is_empty(value: Value) -> bool:
 
 def check_nesting(items: Sequence[Value]) -> None:
     """Refuse to put these in a cell if it would nest too deeply for numpy to free it."""
+    if np.ndarray not in set(map(type, items)):
+        return
     for _ in range(MAX_CELL_DEPTH):
         inner = {id(item): item for item in items if is_cell(item)}
         if not inner:
@@ -117,6 +138,10 @@ def items_of(array: Array) -> list[Value]:
 def normalise(array: Array) -> Value:
     """The usual form of a 2-D array: a float for 1x1, a str for a row of characters."""
     kind = array.dtype.kind
+    if kind == "f":
+        return array.item() if array.size == 1 else array
+    if kind == "T":
+        return String(array.item()) if array.size == 1 else array
     if kind == "U":
         if (len(array) == 1 and array.size) or array.shape == (0, 0):
             return array.tobytes().decode("utf-32-le", "surrogatepass")
@@ -147,10 +172,12 @@ def to_array(value: Value) -> Array:
 
 def to_numbers(value: Value) -> NDArray[np.float64]:
     """Numbers, truth values or character codes as a 2-D float array."""
-    array = to_array(value)
+    array = value if type(value) is np.ndarray else to_array(value)
     kind = array.dtype.kind
     if kind == "f":
         return array
+    if kind == "T":
+        raise ScriptError("Expected numbers, but got strings. Convert them with str2double.")
     if kind == "O":
         raise ScriptError(
             f"Expected numbers, but got {described(value)}. "
@@ -166,6 +193,33 @@ def to_characters(value: Value) -> Array:
     if not ((codes >= 0) & (codes < 0x110000)).all():
         raise ScriptError("These numbers are no character codes. Turn them into text with num2str.")
     return codes.astype("<u4").view(CHAR)
+
+
+def number_string(value: float | bool) -> str:
+    if type(value) is bool:
+        return "true" if value else "false"
+    if not math.isfinite(value) or (value == int(value) and abs(value) < 1e15):
+        return f"{value + 0.0:.0f}".replace("nan", "NaN").replace("inf", "Inf")
+    return f"{value:.{min(max(math.floor(math.log10(abs(value))) + 5, 5), 16)}g}"
+
+
+def to_strings(value: Value) -> Array:
+    """An array of strings, with one for each number, row of characters or cell."""
+    if type(value) is np.ndarray and value.dtype.kind == "T":
+        return value
+    if is_text(value):
+        return np.array(text_rows(value) or [""], STRINGS)[:, None]
+    array = to_array(value)
+    items = [
+        to_strings(x).item()
+        if is_cell(value) and shape_of(x)[0] < 2 and (is_text(x) or shape_of(x) == (1, 1))
+        else x
+        for x in items_of(array)
+    ]
+    if is_cell(value) and not all(isinstance(item, str) for item in items):
+        raise ScriptError("Each cell must hold one piece of text or one number to become a string.")
+    texts = [item if isinstance(item, str) else number_string(item) for item in items]
+    return np.array(texts, STRINGS).reshape(array.shape, order="F")
 
 
 def to_scalar(value: Value, what: str) -> float:
@@ -193,6 +247,8 @@ def to_text(value: Value, what: str) -> str:
 
 def text_rows(value: Value) -> list[str]:
     """The rows of a character matrix, or the texts in a cell array."""
+    if type(value) is np.ndarray and value.dtype.kind == "T":
+        return items_of(value)
     if is_cell(value):
         return [to_text(item, "Each element") for item in items_of(value)]
     if isinstance(value, str):
@@ -215,7 +271,9 @@ def size_of(value: Value) -> str:
 
 def class_of(value: Value) -> str:
     if type(value) is np.ndarray:
-        return {"f": "double", "b": "logical", "U": "char", "O": "cell"}[value.dtype.kind]
+        return {"f": "double", "b": "logical", "U": "char", "O": "cell", "T": "string"}[
+            value.dtype.kind
+        ]
     if isinstance(value, Object):
         return value.class_name
     names = {float: "double", bool: "logical", str: "char", String: "string", dict: "struct"}
@@ -230,7 +288,7 @@ def described(value: Value) -> str:
     if is_text(value):
         return "text"
     if type(value) is np.ndarray:
-        return f"a {size_of(value)} {'cell array' if kind == 'cell' else 'matrix'}"
+        return f"a {size_of(value)} {f'{kind} array' if kind in ('cell', 'string') else 'matrix'}"
     return f"a {kind.replace('_', ' ')}"
 
 

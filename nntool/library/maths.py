@@ -10,7 +10,7 @@ from nntool.engine.data import Matrix
 from nntool.language.errors import ScriptError
 from nntool.language.operators import EPSILON, elementwise
 from nntool.language.values import Value, is_text, to_logical, to_numbers, to_whole
-from nntool.library.registry import Topic
+from nntool.library.registry import COMMANDS, Topic
 
 command = Topic("Mathematics")
 
@@ -110,3 +110,30 @@ command("a = atan2(y,x)", "atan2(1,1)", "The angle of the point (x,y).")(
 command("t = xor(a,b)", "xor([0 1],1)", "Whether exactly one of a and b is true.")(
     elementwise("xor", np.logical_xor, to_logical)
 )
+
+
+def _whole_divisor(remainder: Callable[[float, float], float]) -> Callable[[float, float], float]:
+    def apply(x: float, y: float) -> float:
+        if not y.is_integer():
+            raise ValueError("the general form allows for rounding")
+        return remainder(x, y)
+
+    return apply
+
+
+def _one_argument(function: np.ufunc) -> Callable[[float], float]:
+    return lambda x: float(function(x))
+
+
+_SCALARS: dict[str, Callable[..., float]] = {
+    **{name: getattr(math, name) for name in "sqrt floor ceil".split()},
+    # numpy's, whose last digit may differ from the math module's
+    **{name: _one_argument(getattr(np, name)) for name in "exp sin cos tan tanh".split()},
+    "log": lambda x: np.log(x) if x > 0 else math.log(x),
+    "abs": abs,
+    "pi": lambda: math.pi,
+    "mod": _whole_divisor(float.__mod__),
+    "rem": _whole_divisor(math.fmod),
+}
+for _name, _form in _SCALARS.items():
+    COMMANDS[_name].scalar = _form

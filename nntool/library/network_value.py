@@ -8,7 +8,7 @@ import numpy as np
 from nntool.engine.data import Data, Vector
 from nntool.engine.errors import ArgumentError, count
 from nntool.engine.monitor import current_monitor
-from nntool.engine.network import Network
+from nntool.engine.network import B1, IW1, Network
 from nntool.engine.training.record import Record
 from nntool.language.display import field_lines
 from nntool.language.errors import ScriptError
@@ -24,6 +24,12 @@ from nntool.library.fields import Table
 from nntool.library.network_fields import GROUPS, summary_of
 from nntool.library.registry import COMMANDS
 from nntool.library.signals import from_data, optional_data, to_data, to_labels
+
+_FIRST_LAYER = {
+    (name, *subscripts): slot
+    for name, slot in (("IW", IW1), ("iw", IW1), ("b", B1))
+    for subscripts in ((1,), (1, 1))
+}
 
 
 class Lesson(NamedTuple):
@@ -104,6 +110,19 @@ class NetworkValue(Table[Network]):
             for key, new in value.items()
         }
         return NetworkValue(self.net, self.lesson, trials)
+
+    def with_element(
+        self, path: Sequence[tuple[str, Value]], value: Value
+    ) -> "NetworkValue | None":
+        """Handouts set net.IW{1} and net.b{1} thousands of times in a loop."""
+        if len(path) != 2 or path[1][0] != "{" or type(value) is not float:
+            return None
+        for subscript in path[1][1]:
+            if type(subscript) is not float:
+                return None
+        slot = _FIRST_LAYER.get((path[0][1], *path[1][1]))
+        changed = slot and self.net.with_number(slot, value)
+        return NetworkValue(changed, self.lesson, self.trials) if changed else None
 
     def checked_vector(self, value: Value) -> Vector:
         numbers, total = to_numbers(value), len(self.net.vector())

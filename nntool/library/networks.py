@@ -1,5 +1,7 @@
 """Commands that make networks, run them and score them."""
 
+import math
+
 import numpy as np
 
 from nntool.engine import data, initialisation, linear, performance, samples, simulation, surface
@@ -13,12 +15,13 @@ from nntool.language.values import (
     cell,
     is_cell,
     is_empty,
+    normalise,
     to_numbers,
     to_scalar,
     to_text,
 )
 from nntool.library.network_value import Lesson, NetworkValue, named, to_network
-from nntool.library.registry import Context, Topic
+from nntool.library.registry import COMMANDS, Context, Topic
 from nntool.library.signals import (
     from_data,
     no_layer_states,
@@ -85,6 +88,25 @@ def sim(
     return Y, from_data(result.Pf), Af, errors, result.perf
 
 
+def _plain_sim(args: list[Value]) -> Value:
+    """sim(net,P) for a few finite samples that fit, as handouts call it thousands of times."""
+    if len(args) != 2 or type(args[0]) is not NetworkValue or type(P := args[1]) is not np.ndarray:
+        return None
+    net = args[0].net
+    if (
+        P.dtype.kind != "f"
+        or not 0 < P.size < 100
+        or len(P) != len(net.ranges)
+        or net.delays != (0,)
+    ):
+        return None
+    usable = net.layers[-1].size and math.isfinite(sum(P.ravel().tolist()))
+    return normalise(simulation.forward(net, P)) if usable else None
+
+
+COMMANDS["sim"].shortcut = _plain_sim
+
+
 @command("net = init(net)", "net = init(newlin([0 1],1));")
 def init(ctx: Context, net: Value) -> Value:
     """The network with fresh starting weights: zeros, unless a weight's initFcn is 'rands'."""
@@ -131,6 +153,12 @@ def _measure(name: str, measure: performance.Measure) -> None:
             return measure(performance.differences(to_data(targets, "T"), to_data(outputs, "Y")))
         except ArgumentError as error:
             raise (error if Y is not None else ScriptError(str(error))) from None
+
+    COMMANDS[name].shortcut = lambda args: (
+        measure(E)
+        if len(args) == 1 and type(E := args[0]) is np.ndarray and E.dtype.kind == "f"
+        else None
+    )
 
 
 for _name in performance.ERROR_MEASURES:

@@ -7,7 +7,15 @@ from collections.abc import Sequence
 
 from nntool.language.errors import ScriptError
 from nntool.language.unparse import number_text
-from nntool.language.values import String, Value, is_empty, items_of, to_numbers
+from nntool.language.values import (
+    String,
+    Value,
+    is_empty,
+    is_strings,
+    items_of,
+    text_rows,
+    to_numbers,
+)
 
 MAX_FIELD_WIDTH = 10_000
 _ESCAPE = re.compile(r"\\(x[0-9A-Fa-f]{1,2}|[0-7]{1,3}|.)", re.DOTALL)
@@ -65,7 +73,9 @@ def sprintf(template: str, args: Sequence[Value]) -> str:
     """The template repeats until the values run out, and stops at the first unfilled field."""
     queue: deque[Value] = deque()
     for arg in args:
-        if isinstance(arg, str) or is_empty(arg):
+        if is_strings(arg):
+            queue.extend(map(String, text_rows(arg)))
+        elif isinstance(arg, str) or is_empty(arg):
             queue.append(arg if isinstance(arg, str) else "")
         else:
             queue.extend(items_of(to_numbers(arg)))

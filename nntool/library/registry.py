@@ -1,14 +1,14 @@
 """The registry of commands, and the checks that every call passes through."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from inspect import CO_VARARGS
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from nntool.engine.errors import ArgumentError, count
 from nntool.language.errors import ScriptError
-from nntool.language.runtime import Call, Runtime
+from nntool.language.runtime import Call, Runtime, Shortcut
 from nntool.language.values import Scope, Value, normalise
 
 if TYPE_CHECKING:
@@ -24,8 +24,13 @@ class Context(NamedTuple):
     session: "Session"
     nargout: int
     scope: Scope
-    names: list[str]
-    """What the user calls each argument, or '' where it has no name."""
+    labels: Sequence[str]
+    argument_count: int
+
+    @property
+    def names(self) -> list[str]:
+        """What the user calls each argument, or '' where it has no name."""
+        return [*map(plain_name, self.labels), *[""] * self.argument_count][: self.argument_count]
 
 
 def plain_name(label: str) -> str:
@@ -61,6 +66,9 @@ class Command:
         self.summary, self.example, self.topic = summary, example, topic
         self.effects = effects
         """Whether it does more than compute, so that a form's preview must not run it."""
+        self.shortcut: Shortcut | None = None
+        self.scalar: Callable[..., float] | None = None
+        """The same function of plain floats, for loops. It may raise wherever it would differ."""
         code = function.__code__
         self.wants_context = code.co_argcount > 0 and code.co_varnames[0] == "ctx"
         self.parameters = code.co_varnames[self.wants_context : code.co_argcount]
@@ -73,9 +81,7 @@ class Command:
             raise ScriptError(f"Too {amount} arguments for {self.name}. Use: {self.usage}")
         try:
             if self.wants_context:
-                names = [*map(plain_name, call.names), *[""] * len(args)][: len(args)]
-                context = Context(cast("Session", runtime), call.nargout, call.scope, names)
-                result = self.function(context, *args)
+                result = self.function(Context(runtime, *call, len(args)), *args)  # type: ignore[arg-type]
             else:
                 result = self.function(*args)
         except ArgumentError as error:
@@ -86,6 +92,10 @@ class Command:
             raise ScriptError(
                 f"{self.name} found no answer. Check the matrix for NaN, Inf and its size."
             ) from None
+        if type(result) is float and call.nargout < 2:
+            return [result]
+        if type(result) is np.ndarray and call.nargout < 2:
+            return [normalise(result if result.ndim == 2 else result.reshape(1, -1))]
         results = () if result is None else result if type(result) is tuple else (result,)
         if len(results) < call.nargout:
             raise ScriptError(

@@ -4,7 +4,7 @@ from typing import cast
 
 import numpy as np
 
-from nntool.engine.data import Data, TimeSeries, is_text
+from nntool.engine.data import Data, TimeSeries
 from nntool.engine.errors import ArgumentError, NNToolError
 from nntool.language.values import (
     Value,
@@ -22,6 +22,8 @@ from nntool.language.values import (
 
 def to_data(value: Value, name: str) -> Data:
     """A matrix as a batch, and a cell row as a sequence. `name` is the parameter's."""
+    if type(value) is np.ndarray and value.dtype.kind == "f":
+        return value
     if is_numeric(value):
         return to_numbers(value)
     if not is_cell(value):
@@ -47,6 +49,8 @@ def to_data(value: Value, name: str) -> Data:
 
 def to_labels(value: Value, name: str) -> Data:
     """Like `to_data`, but a cell array of text is accepted too, as an array of labels."""
+    if type(value) is np.ndarray and value.dtype.kind == "T":
+        value = value.astype(object)
     if is_cell(value) and value.size and all(isinstance(item, str) for item in value.flat):
         return cast(Data, value.astype(str))
     return to_data(value, name)
@@ -63,7 +67,7 @@ def optional_data(value: Value, name: str) -> Data | None:
 
 def from_data(data: Data) -> Value:
     if not isinstance(data, TimeSeries):
-        return data.astype(object) if is_text(data) else normalise(data)
+        return data.astype(object) if data.dtype.kind == "U" else normalise(data)
     rows, _, width = data.values.shape
     if rows == width == 1:
         return data.values.reshape(1, -1).astype(object)

@@ -23,11 +23,13 @@ from nntool.language.lexer import KEYWORDS
 from nntool.language.parser import parse_expression
 from nntool.language.runtime import Runtime
 from nntool.language.values import (
+    STRINGS,
     FunctionHandle,
     Object,
     String,
     Value,
     is_cell,
+    is_strings,
     items_of,
     text_rows,
 )
@@ -51,6 +53,8 @@ def _tag(value: Value, with_lessons: bool) -> Tagged | None:
         return network_format.tag_record(value)
     if isinstance(value, TimeSeries):
         return Tagged("sequence", {"shape": value.values.shape}, {"values": columns(value)})
+    if is_strings(value) and not isinstance(value, String):
+        return Tagged("strings", {"shape": value.shape, "items": items_of(value)}, {})
     if isinstance(value, String):
         return Tagged("string", {"value": value}, {})
     if isinstance(value, FunctionHandle):
@@ -85,6 +89,9 @@ def _untag(tagged: Tagged, runtime: Runtime) -> Value:
             return TimeSeries.of(np.reshape(fields["values"], (rows, steps, width)))
         case "labels":
             return np.array(settings["rows"], str, ndmin=2)
+        case "strings":
+            rows, width = settings["shape"]
+            return np.array(settings["items"], STRINGS).reshape((rows, width), order="F")
         case "string":
             return String(settings["value"])
         case "function":
@@ -115,6 +122,8 @@ def _for_matlab(value: Value, name: str, depth: int = 0) -> Any:
         return to_struct(value.net)
     if isinstance(value, dict | Object):
         return {key: _for_matlab(field(value, key), name, depth + 1) for key in field_names(value)}
+    if is_strings(value) and not isinstance(value, String):
+        return value
     if is_cell(value):
         items = [_for_matlab(item, name, depth + 1) for item in items_of(value)]
         return np.fromiter(items, object, len(items)).reshape(value.shape, order="F")

@@ -98,8 +98,11 @@ def plain(value: Any, notes: set[str], depth: int = 0, *, lenient: bool = False)
         raise Unsupported(f"it has {value.ndim} dimensions")
     value = np.atleast_2d(value.reshape(value.shape[:2]))
     if value.dtype.kind == "T":
-        if value.size != 1 or not isinstance(value.item(), str):
-            raise Unsupported("it is an array of strings (in MATLAB, use cellstr)")
+        texts = value.ravel("F").tolist()
+        if not all(isinstance(text, str) for text in texts):
+            raise Unsupported("it has missing strings")
+        if value.size != 1:
+            return Tagged("strings", {"shape": value.shape, "items": texts}, {})
         return Tagged("string", {"value": value.item()}, {})
     if value.dtype.kind != "O":
         return _numbers(value, notes)

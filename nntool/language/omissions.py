@@ -1,0 +1,25 @@
+"""Names that MATLAB knows and that are left out on purpose, each with the reason."""
+
+_REASONS = {
+    "system dos unix winopen web perl python py pyrun java javaMethod mex loadlibrary": (
+        "a script cannot start programs or reach other languages."
+    ),
+    "complex fft ifft fft2 fftshift angle": "complex numbers are not supported.",
+    "int8 int16 int32 int64 uint8 uint16 uint32 uint64 single": (
+        "all numbers are of class double. To drop the fraction, use round or fix."
+    ),
+    "ipermute shiftdim imread rgb2gray": "arrays have two dimensions at most.",
+    "table readtable writetable table2array array2table categorical datetime": (
+        "there are no tables, categories or dates. Use readmatrix or readdata."
+    ),
+    "containers inputParser methods properties": "classes are not supported.",
+    "syms sym solve int gensim": "there is no symbolic mathematics and no Simulink.",
+    "newrb newrbe newgrnn newpnn newc newsom newlvq newhop newelm newnarx narxnet narnet "
+    "layrecnet elmannet selforgmap competlayer lvqnet trainNetwork": (
+        "it makes linear layers, classifiers and feed-forward networks only."
+    ),
+    "ginput menu inputdlg uigetfile uicontrol questdlg keyboard": "to ask the user, use input.",
+    "xlswrite": "workbooks are not written. Use writematrix with a .csv file.",
+    "printf puts endif endfor endwhile endfunction columns rows": "that is Octave's, not MATLAB's.",
+}
+NOT_HERE = {name: reason for names, reason in _REASONS.items() for name in names.split()}
