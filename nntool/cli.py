@@ -1,47 +1,29 @@
-"""The `nntool` command: the window, or `nntool run` for a script without one."""
+"""The `nntool` command: the window, or without one `nntool run` and `nntool console`."""
 
 import argparse
 import io
-import os
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from nntool import __version__
 from nntool.engine.errors import NNToolError
-
-if TYPE_CHECKING:
-    from nntool.library.session import Event
-
-
-def _print(event: "Event") -> None:
-    if event.kind in ("text", "note"):
-        try:
-            sys.stdout.write(event.text)
-        except BrokenPipeError:  # the reader has had enough, as with `| head`
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
-def _require_qt(*, windowed: bool) -> None:
-    from nntool.gui import system
-
-    if problem := system.problem(windowed=windowed):
-        raise NNToolError(problem)
 
 
 def run_script(script: Path, save: Path | None, figures: Path | None, report: Path | None) -> int:
     """A script that fails writes nothing, so the results of an earlier run stay whole."""
     from nntool.files.disk import read_text
     from nntool.language.unparse import unparse_statement
+    from nntool.terminal import TerminalHost, require_qt, show
     from nntool.workbench import clicks
     from nntool.workbench.state import Entry, History
     from nntool.workbench.workbench import Workbench
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
-    bench = Workbench(_print)
+    bench = Workbench(show)
+    bench.session.host = TerminalHost()
     outcome = bench.run(unparse_statement(clicks.command("run", str(script))))
     sys.stdout.flush()
     if outcome.error or outcome.stopped:
@@ -50,12 +32,12 @@ def run_script(script: Path, save: Path | None, figures: Path | None, report: Pa
     if save:
         bench.save(save)
     if figures and bench.state.figures:
-        _require_qt(windowed=False)
+        require_qt(windowed=False)
         from nntool.gui.app import save_figures
 
         save_figures(bench.state.figures, figures)
     if report:
-        _require_qt(windowed=False)
+        require_qt(windowed=False)
         from nntool.gui.app import save_report
 
         commands = History([Entry(read_text(script))])
@@ -76,7 +58,7 @@ def _parser(running: bool) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "nntool",
         description="Open NNTool Lab.",
-        epilog="To run a script without a window: nntool run SCRIPT.m (see nntool run --help).",
+        epilog="Without a window: nntool run SCRIPT.m (see nntool run --help), or nntool console.",
     )
     parser.add_argument(
         "file",
@@ -92,11 +74,19 @@ def _parser(running: bool) -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     running = words[:1] == ["run"]
+    if words[:1] == ["console"]:
+        about = "The command window in a terminal. Type exit to leave."
+        argparse.ArgumentParser("nntool console", description=about).parse_args(words[1:])
+        from nntool.terminal import console
+
+        return console()
     args = _parser(running).parse_args(words[running:])
     try:
         if running:
             return run_script(args.script, args.save, args.figures, args.report)
-        _require_qt(windowed=True)
+        from nntool.terminal import require_qt
+
+        require_qt(windowed=True)
         from nntool.gui.app import open_window
 
         return open_window(args.file)

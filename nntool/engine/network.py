@@ -266,6 +266,12 @@ class Network:
             start = stop
         return self._holding(weights)
 
+    def toolbox_order(self) -> NDArray[np.intp]:
+        """The places in `vector()` of MATLAB's getwb: per layer b, then IW and LW by columns."""
+        places = self.with_vector(np.arange(float(len(self.vector())))).weights
+        slots = sorted(places, key=lambda slot: (slot.layer, slot.source))
+        return np.concatenate([places[slot].values.ravel("F") for slot in slots]).astype(np.intp)
+
     def parameter_name(self, index: int) -> str:
         """The name of one entry of `vector()`: w, b, w2, or IW{1,1}(2,3) in larger networks."""
         for slot, weight in self.weights.items():

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -26,8 +27,15 @@ BLUE, ORANGE, GREEN, PINK, AMBER, SKY, GREY = PALETTE = (
 Limits: TypeAlias = tuple[float, float] | None
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Drawn:
+    handle: float = 0.0
+    """Not zero where a script can reach it again. The parts of one object share theirs."""
+    tag: str = ""
+
+
 @dataclass(frozen=True, eq=False)
-class Line:
+class Line(Drawn):
     """Points, joined or marked or both. NaN leaves a gap."""
 
     x: Vector
@@ -43,12 +51,10 @@ class Line:
     fill: str = ""
     label: str = ""
     automatic_color: bool = False
-    handle: float = 0.0
-    """Not zero where a script may want to remove it again."""
 
 
 @dataclass(frozen=True, eq=False)
-class Surface:
+class Surface(Drawn):
     """Heights over a grid; all three arrays have the same shape."""
 
     x: Matrix
@@ -59,11 +65,10 @@ class Surface:
     color: str = ""
     """One see-through colour, or empty to colour by height."""
     label: str = ""
-    handle: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
-class Contour:
+class Contour(Drawn):
     x: Matrix
     y: Matrix
     z: Matrix
@@ -76,7 +81,7 @@ class Contour:
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
+class Picture(Drawn):
     """A grid of coloured cells between the two x and the two y. Its first row is at the bottom."""
 
     x: Vector
@@ -85,21 +90,36 @@ class Picture:
     """Each cell's place in `colors`, or -1 for none."""
     colors: tuple[str, ...]
     opacity: float
+    values: tuple[float, float] = (0.0, 1.0)
+    """What the first and the last colour stand for."""
     label: str = ""
 
 
 @dataclass(frozen=True, eq=False)
-class Text:
-    """Words centred on points."""
+class Text(Drawn):
+    """Words at points."""
 
     x: Vector
     y: Vector
     words: tuple[str, ...]
     boxed: bool = False
+    centred: bool = True
+    color: str = INK
     label: str = ""
 
 
-Series: TypeAlias = Line | Surface | Contour | Picture | Text
+@dataclass(frozen=True, eq=False)
+class Patch(Drawn):
+    """Filled polygons, parted by NaN."""
+
+    x: Vector
+    y: Vector
+    color: str = BLUE
+    opacity: float = 1.0
+    label: str = ""
+
+
+Series: TypeAlias = Line | Surface | Contour | Picture | Text | Patch
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,6 +143,13 @@ class Axes:
     xticks: tuple[str, ...] = ()
     yticks: tuple[str, ...] = ()
     """Names for the places 1, 2, 3... in place of numbers."""
+    xplaces: tuple[float, ...] | None = None
+    yplaces: tuple[float, ...] | None = None
+    """Where the ticks are, if not at round numbers or, with names, at 1, 2, 3..."""
+    y_reversed: bool = False
+    bare: bool = False
+    colorbar: bool = False
+    handle: float = 0.0
 
     @property
     def is_3d(self) -> bool:
@@ -161,17 +188,22 @@ Panel: TypeAlias = Axes | Diagram
 class Figure:
     panels: Mapping[Tile, Panel] = field(default_factory=dict)
     current: Tile = WHOLE
+    name: str = ""
+    title: str = ""
 
     @property
     def axes(self) -> Axes:
-        panel = self.panels.get(self.current)
+        return self.axes_at(self.current)
+
+    def axes_at(self, tile: Tile | None) -> Axes:
+        panel = self.panels.get(tile or self.current)
         return panel if isinstance(panel, Axes) else Axes()
 
     def with_axes(self, axes: Axes, tile: Tile | None = None) -> "Figure":
         """With `axes` current, in place of whatever they overlap."""
         tile = tile or self.current
         kept = {t: p for t, p in self.panels.items() if t == tile or not t.overlaps(tile)}
-        return Figure({**kept, tile: axes}, tile)
+        return replace(self, panels={**kept, tile: axes}, current=tile)
 
 
 FigureKey: TypeAlias = int | str
@@ -183,7 +215,7 @@ def figure_title(key: FigureKey) -> str:
 
 
 def heights(series: Series) -> Matrix | None:
-    return None if isinstance(series, Picture | Text) else series.z
+    return None if isinstance(series, Picture | Text | Patch) else series.z
 
 
 def single(panel: Panel) -> Figure:
@@ -197,6 +229,24 @@ def points(*coordinates: float) -> list[Vector]:
 
 def nth_color(index: int) -> str:
     return PALETTE[index % len(PALETTE)]
+
+
+COLOR_MAPS = {
+    "parula": "#443983 #31688e #21918c #5ec962 #fde725",
+    "gray": "#000000 #ffffff",
+    "jet": "#000080 #0000ff #0080ff #00ffff #80ff80 #ffff00 #ff8000 #ff0000 #800000",
+    "hot": "#0a0000 #ff0000 #ffff00 #ffffff",
+    "cool": "#00ffff #ff00ff",
+}
+"""Evenly spaced stops. The usual one is close to viridis, which reads well in grey too."""
+
+
+@cache
+def shades(name: str = "parula") -> tuple[str, ...]:
+    """64 colours from low to high."""
+    stops = np.array([list(bytes.fromhex(code[1:])) for code in COLOR_MAPS[name].split()])
+    levels = [np.interp(np.linspace(0, 1, 64), np.linspace(0, 1, len(stops)), c) for c in stops.T]
+    return tuple("#" + bytes(rgb).hex() for rgb in np.round(levels).T.astype(np.uint8))
 
 
 def padded(values: Vector, share: float = 0.12) -> tuple[float, float]:

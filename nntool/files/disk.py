@@ -71,3 +71,11 @@ def read_text(path: Path) -> str:
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as stream:
         stream.write(text.encode("utf-8", errors="replace"))
+
+
+def append_text(path: Path, text: str) -> None:
+    try:
+        with path.open("a", encoding="utf-8", errors="replace", newline="") as stream:
+            stream.write(text)
+    except OSError as error:
+        raise NNToolError(f"Cannot write {path}: {error.strerror}. Try another folder.") from None

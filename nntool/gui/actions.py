@@ -33,7 +33,7 @@ class Spec(NamedTuple):
     keys: str | Key = ""
     icon: str = ""
     needs: str = ""
-    """"items", "selection", "network", "lab", "undo", "redo" or "busy": when it is enabled."""
+    """"items", "selection", "network", "lab", "script", "undo", "redo" or "busy"."""
 
 
 def menus(w: "MainWindow") -> dict[str, list[Spec | None]]:
@@ -52,7 +52,7 @@ def menus(w: "MainWindow") -> dict[str, list[Spec | None]]:
         "&File": [
             Spec("New", files.new, "Start with an empty Manager and workspace", Key.New),
             Spec("Open...", files.open, "Open saved work", Key.Open, "folder-open-outline"),
-            Spec("Save", files.save, "Save the Manager, the workspace and the history", Key.Save,
+            Spec("Save", w.save, "Save your work, or the script that you are in", Key.Save,
                  "content-save-outline"),
             Spec("Save As...", files.save_as, "Save under another name", "Ctrl+Shift+S"),
             None,
@@ -67,9 +67,12 @@ def menus(w: "MainWindow") -> dict[str, list[Spec | None]]:
             Spec("Export Report as PDF...", partial(sharing.save_report, "pdf"),
                  "Data, networks, errors, figures and commands in one file"),
             None,
-            Spec("New Script", w.windows.editor, "Write a script or a function file",
+            Spec("New Script", lambda: w.desk.edit(), "Write a script or a function file",
                  "Ctrl+Shift+M", "file-code-outline"),
-            Spec("Open Script...", w.windows.choose_script, "Edit an .m file", "Ctrl+Shift+O"),
+            Spec("Open Script...", lambda: w.desk.choose_script(), "Edit an .m file",
+                 "Ctrl+Shift+O"),
+            Spec("Run Script", lambda: w.desk.run(), "Save and run the script that is shown", "F5",
+                 needs="script"),
             Spec("Current Folder...", w.choose_folder, "Where function files are looked for"),
             None,
             Spec("Quit", w.close, "Close NNTool Lab", "Ctrl+Q"),

@@ -73,6 +73,11 @@ def save_report(state: State, path: Path) -> None:
     write_report(path, [as_html(part) for part in report_parts(state, path.stem)])
 
 
+def save_picture(figure: Figure, path: Path) -> None:
+    _without_display()
+    save_figure(figure, path)
+
+
 def save_figures(figures: Mapping[FigureKey, Figure], folder: Path) -> None:
     """figure1.png, figure2.png, ... and ready-made plots under their titles."""
     _without_display()

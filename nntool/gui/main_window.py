@@ -19,10 +19,10 @@ from nntool.engine.errors import NNToolError
 from nntool.engine.resources import RESOURCES
 from nntool.gui import theme, widgets
 from nntool.gui.actions import make_action, menus
-from nntool.gui.dialogs.editor import Editor
 from nntool.gui.documents import Documents
 from nntool.gui.importing.dialog import ImportDialog
 from nntool.gui.panes.console import Console
+from nntool.gui.panes.desk import Desk
 from nntool.gui.panes.figures import FiguresPane
 from nntool.gui.panes.history import HistoryPane
 from nntool.gui.panes.lab import LAB_FILES, LabPane
@@ -103,7 +103,9 @@ class MainWindow(QMainWindow):
         )
         self.figures, self.workspace = FiguresPane(runner, start), WorkspacePane(runner)
         self.history, self.lab = HistoryPane(runner), LabPane(runner)
-        self.setCentralWidget(self.manager)
+        self.desk = Desk(runner, self.manager)
+        self.desk.currentChanged.connect(self._follow)
+        self.setCentralWidget(self.desk)
         self.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
         panes: dict[str, QWidget] = {
             "Command Window": self.console,
@@ -117,7 +119,8 @@ class MainWindow(QMainWindow):
             dock.setObjectName(title)
             dock.setWidget(panes[title])
             self.menus["&View"].addAction(dock.toggleViewAction())
-        self.console.edit_requested.connect(self.windows.editor)
+        self.console.edit_requested.connect(self.desk.edit)
+        self.console.transcript.place_chosen.connect(self.desk.show_line)
         self.figures.drawn.connect(partial(self._reveal, "Figures"))
         self.figures.said.connect(self.say)
         self.history.chosen.connect(self.console.prompt.offer)
@@ -185,6 +188,7 @@ class MainWindow(QMainWindow):
             "undo": bool(steps["Undo"]),
             "redo": bool(steps["Redo"]),
             "lab": self.lab.lab is not None,
+            "script": self.desk.editor is not None,
             "busy": self.runner.busy,
         }
         for action in self.commands.values():
@@ -213,6 +217,10 @@ class MainWindow(QMainWindow):
     def focus_prompt(self) -> None:
         self._reveal("Command Window")
         self.console.setFocus()
+
+    def save(self) -> None:
+        editor = self.desk.editor
+        editor.save() if editor and editor.text.hasFocus() else self.documents.save()
 
     def undo(self) -> None:
         self.runner.submit(self.runner.bench.undo)
@@ -247,7 +255,7 @@ class MainWindow(QMainWindow):
 
     def open_file(self, path: Path) -> None:
         if (suffix := path.suffix.lower()) == ".m":
-            self.windows.editor(str(path.absolute()))
+            self.desk.edit(str(path.absolute()))
         elif suffix == ".toml":
             self.open_lab(path)
         else:
@@ -320,7 +328,7 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, self.close)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self._may_close and all(editor.close() for editor in self.windows.of_kind(Editor)):
+        if not self._may_close and self.desk.close_editors():
             self.documents.after_asking(self._close_now)
         event.setAccepted(self._may_close)
         if self._may_close:

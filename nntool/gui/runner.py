@@ -3,21 +3,25 @@
 import threading
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import Future, InvalidStateError, wait
 from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from nntool.figures.model import Figure
+from nntool.language.errors import Interrupted
 from nntool.language.statements import as_script_error
-from nntool.library.session import Event
+from nntool.library.session import Event, Host
 from nntool.workbench.state import State
 from nntool.workbench.workbench import Click, Outcome, Workbench
 
 FRAME_MILLISECONDS = 33
 MAX_WAITING_EVENTS = 5000
 
+T = TypeVar("T")
 Done = Callable[[Outcome], None]
 
 
@@ -65,12 +69,36 @@ class Worker(QObject):
             self._callbacks.popleft()(boxed[0])
 
 
+class _WindowHost(Host):
+    """Its methods run on the worker thread, and wait there for the window's."""
+
+    def __init__(self, runner: "Runner") -> None:
+        self.runner = runner
+
+    def _wait(self, future: Future[T]) -> T:
+        while not wait([future], 0.02).done:
+            if self.runner.session.stop_requested:
+                future.cancel()
+                raise Interrupted
+        return future.result()
+
+    def ask(self, prompt: str, *, optional: bool = False) -> str | None:
+        self.runner.question = question = Future[str]()
+        self.runner.session.emit(Event("ask", prompt))
+        return self._wait(question)
+
+    def save_picture(self, figure: Figure, path: Path) -> None:
+        self.runner.picture_wanted.emit([figure, path, future := Future[None]()])
+        self._wait(future)
+
+
 class Runner(QObject):
     changed = Signal()
     """A job has finished, so `state` may be new."""
     polled = Signal()
     """About 30 times a second while a job runs, and at its start and end."""
     spoke = Signal(list)
+    picture_wanted = Signal(object)
 
     def __init__(self, parent: QObject, folder: Path | None = None) -> None:
         super().__init__(parent)
@@ -79,12 +107,37 @@ class Runner(QObject):
         self.session, self.state = self.bench.session, self.bench.state
         self._worker, self.previews = Worker(self), Worker(self)
         self._stops = 0
+        self.question: Future[str] | None = None
+        self.session.host = _WindowHost(self)
+        self.picture_wanted.connect(self._save_picture, Qt.ConnectionType.QueuedConnection)
         self._timer = QTimer(self, interval=FRAME_MILLISECONDS)
         self._timer.timeout.connect(self._poll)
 
     @property
     def busy(self) -> bool:
         return self._worker.busy
+
+    @property
+    def is_asking(self) -> bool:
+        return self.question is not None and not self.question.done()
+
+    def answer(self, text: str) -> None:
+        """To the running script's input or pause."""
+        self._events.append(Event("text", f"{text}\n"))
+        with suppress(InvalidStateError):  # Stop came first
+            assert self.question
+            self.question.set_result(text)
+
+    def _save_picture(self, request: list[Any]) -> None:
+        from nntool.gui.plots.export import save_figure
+
+        figure, path, future = request
+        if future.set_running_or_notify_cancel():
+            try:
+                save_figure(figure, path)
+                future.set_result(None)
+            except Exception as error:
+                future.set_exception(error)
 
     def submit(self, job: Callable[[], object], done: Done | None = None) -> None:
         """Run anything that touches the workbench. An error comes back in the outcome."""

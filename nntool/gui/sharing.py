@@ -10,8 +10,8 @@ from nntool.engine.errors import NNToolError
 from nntool.explain import formulas
 from nntool.files.disk import write_text
 from nntool.gui import widgets
-from nntool.gui.dialogs.editor import M_FILES
 from nntool.gui.documents import Documents
+from nntool.gui.panes.editor import M_FILES
 from nntool.gui.reports import export_report
 from nntool.workbench.script import history_script
 

@@ -1,14 +1,10 @@
-"""Opening the dialogs, and keeping one window per network and per file."""
+"""Opening the dialogs, and keeping one window per network."""
 
-from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtWidgets import QDialog, QWidget
 
-from nntool.engine.errors import NNToolError
-from nntool.gui import widgets
 from nntool.gui.dialogs.data_editor import DataEditor
-from nntool.gui.dialogs.editor import M_FILES, Editor
 from nntool.gui.dialogs.network_window import NetworkWindow
 from nntool.gui.dialogs.value_window import ValueWindow
 from nntool.gui.explore.window import ExploreWindow
@@ -69,17 +65,3 @@ class Windows:
 
     def variable(self, name: str) -> None:
         ValueWindow(self.parent, f"Variable: {name}", self.runner.state.variables[name]).show()
-
-    def editor(self, file: str = "", text: str = "") -> None:
-        path = Path(file) if file else None
-        known = (editor for editor in self.of_kind(Editor) if path and editor.path == path)
-        try:
-            self.show(next(known, None) or Editor(self.runner, path, text))
-        except NNToolError as error:
-            widgets.ask(self.parent, "Editor", str(error))
-
-    def choose_script(self) -> None:
-        if path := widgets.file_to_open(
-            self.parent, "Open Script", self.runner.session.folder, M_FILES
-        ):
-            self.editor(str(path))

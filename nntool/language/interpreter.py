@@ -49,6 +49,7 @@ class Interpreter(Runtime):
         self.folder = folder
         self.other_folders: list[Path] = []
         """Searched for function files: those of running scripts first, then the current one."""
+        self.added_folders: list[Path] = []
         self._found: dict[str, Function | None] = {}
 
     @abstractmethod
@@ -81,11 +82,11 @@ class Interpreter(Runtime):
         return ScriptFile(path.stem, unit)
 
     def files(self) -> dict[str, Path]:
-        folders = [self.folder, *self.other_folders]
+        folders = [*reversed(self.added_folders), self.folder, *self.other_folders]
         return {path.stem: path for folder in folders for path in folder.glob("*.[mM]")}
 
     def file_named(self, name: str) -> Path | None:
-        for folder in [*reversed(self.other_folders), self.folder]:
+        for folder in [*reversed(self.other_folders), self.folder, *self.added_folders]:
             for path in folder / f"{name}.m", folder / f"{name}.M":
                 # Where the file system ignores letter case, Train.m must not answer to train.
                 if os.path.isfile(path) and name in self.files():  # noqa: PTH113 (Path raises)

@@ -27,6 +27,15 @@ def parse(source: str, variables: Container[str] = ()) -> s.Program:
     return _Parser(source, variables).program()
 
 
+def is_unfinished(source: str) -> bool:
+    """Whether a prompt should wait for more lines."""
+    try:
+        parse(source)
+    except ParseError as error:
+        return error.unfinished
+    return False
+
+
 def parse_expression(source: str) -> s.Expression:
     """One expression, as typed in a form. A closing semicolon is allowed."""
     parser = _Parser(source, None)

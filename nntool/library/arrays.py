@@ -14,6 +14,7 @@ from nntool.language.values import (
     Value,
     is_empty,
     is_numeric,
+    is_strings,
     is_text,
     shape_of,
     size_of,
@@ -25,12 +26,15 @@ from nntool.language.values import (
     to_whole,
 )
 from nntool.library.registry import Context, Topic
+from nntool.library.text import str2double
 
 command = Topic("Arrays")
 
 
 def requested_shape(sizes: Sequence[Value]) -> tuple[int, int]:
     """The size in zeros(), zeros(n), zeros(m,n) or zeros([m n])."""
+    if sizes and isinstance(sizes[-1], str) and sizes[-1] == "double":
+        sizes = sizes[:-1]
     if any(map(is_text, sizes)):
         raise ScriptError("Give the size in numbers only. All numbers here are of class double.")
     flat = [n for size in sizes for n in to_numbers(size).ravel().tolist()]
@@ -160,14 +164,14 @@ command("C = vertcat(A,B,...)", "vertcat(1,2)", "The same as [A; B].")(
 )
 
 
-@command("D = diag(v)", "diag([1 2])")
-def diag(v: Value) -> Value:
-    """A matrix with a vector on its diagonal, or the diagonal of a matrix."""
-    array = numbers_or_truths(v)
+@command("D = diag(v,k)", "diag([1 2])")
+def diag(v: Value, k: Value = 0.0) -> Value:
+    """A matrix with a vector on its diagonal, or the diagonal of a matrix; k above the main one."""
+    array, above = numbers_or_truths(v), to_whole(k, "k")
+    check_size(*[array.size + abs(above)] * (1 + (1 in array.shape)))
     if 1 not in array.shape:
-        return array.diagonal()[:, None].copy() if array.size else array
-    check_size(array.size, array.size)
-    return np.diag(array.ravel())
+        return array.diagonal(above)[:, None].copy() if array.size else array
+    return np.diag(array.ravel(), above)
 
 
 @command("k = find(x,n)", "find([0 3 0 4])")
@@ -188,5 +192,7 @@ def find(ctx: Context, x: Value, n: Value = None, direction: Value = "first") ->
     return tuple(oriented_like(result, array) for result in results)
 
 
-command("y = double(x)", "double('a')", "Truth values or characters as numbers.")(to_numbers)
+command("y = double(x)", "double('a')", "Truth values, characters or strings as numbers.")(
+    lambda x: str2double(x) if is_strings(x) else to_numbers(x)
+)
 command("y = logical(x)", "logical([2 0])", "Numbers as truth values.")(to_logical)

@@ -18,6 +18,7 @@ from nntool.figures.regions import ClassView, class_style
 from nntool.language.errors import ScriptError
 from nntool.language.values import EMPTY, Value, is_empty, to_numbers, to_whole
 from nntool.library.classifiers import AGES, IRIS, evaluation_of, print_scores, with_own_classes
+from nntool.library.handles import limits_of
 from nntool.library.network_plots import lesson_of
 from nntool.library.network_value import NetworkValue, named, to_network
 from nntool.library.plot_settings import axis
@@ -153,7 +154,9 @@ def plotpv(ctx: Context, P: Value, T: Value, limits: Value = EMPTY) -> None:
         lines.append(
             Line(x, y, z[0] if z else None, class_style(k)[0], "", "o+*xsd^v"[k % 8], 1, 9)
         )
-    ranges = {f"{name}lim": padded(row, 0.25) for name, row in zip("xyz", rows, strict=False)}
+    ranges: dict[str, Value] = {
+        f"{name}lim": padded(row, 0.25) for name, row in zip("xyz", rows, strict=False)
+    }
     draw(
         ctx,
         lines,
@@ -188,8 +191,8 @@ def plotpc(ctx: Context, W: Value, b: Value = EMPTY, H: Value = EMPTY) -> Value:
         raise ScriptError("plotpc needs a row of 1 to 3 weights and one bias for each neuron.")
     if weights.shape[1] == 1:
         weights = np.hstack([weights, 0 * weights])
-    limits = [each or (-1.0, 1.0) for each in (axes.xlim, axes.ylim, axes.zlim)][: weights.shape[1]]
-    handle, old = float(ctx.session.new_handle()), to_numbers(H).ravel().tolist()
+    limits = [limits_of(axes, each) for each in "xyz"[: weights.shape[1]]]
+    handle, old = ctx.session.new_handle(), to_numbers(H).ravel().tolist()
     new = [
         replace(_boundary(w, c, limits), handle=handle)
         for w, c in zip(weights, biases, strict=True)
@@ -200,5 +203,8 @@ def plotpc(ctx: Context, W: Value, b: Value = EMPTY, H: Value = EMPTY) -> Value:
         for each in axes.series
         if not (isinstance(each, Line | Surface) and each.handle in old)
     ]
-    ctx.session.axes = replace(axes, series=(*kept, *new))
+    frame: dict[str, Value] = {
+        f"{name}lim": ends for name, ends in zip("xyz", limits, strict=False)
+    }
+    ctx.session.axes = replace(axes, series=(*kept, *new), **frame)
     return handle if ctx.nargout else None

@@ -8,15 +8,11 @@ import numpy as np
 from nntool.engine import classification, committees, neurons
 from nntool.engine.data import columns
 from nntool.engine.network import Network
-from nntool.engine.training.rates import normalised
 from nntool.explain.trace import aligned
 from nntool.explain.verdicts import accuracy_line, score_rows
-from nntool.language.errors import ScriptError
 from nntool.language.values import (
     Value,
     normalise,
-    size_of,
-    to_numbers,
     to_scalar,
     to_text,
     to_whole,
@@ -154,28 +150,3 @@ def splitdata(P: Value, T: Value, share: Value = 0.3, seed: Value = 0.0) -> Valu
         to_data(P, "P"), to_labels(T, "T"), to_scalar(share, "The share"), start
     )
     return tuple(map(from_data, parts))
-
-
-def _rule(name: str, summary: str, shrink: Callable[[Value], Value]) -> None:
-    usage = f"[dW,LS] = {name}(W,P,Z,N,A,T,E)"
-
-    @command(
-        usage, f"{name}([],[1; 2],[],[],[],[],1)", f"{summary} Only P and the errors E are used."
-    )
-    def rule(
-        W: Value, P: Value, Z: Value, N: Value, A: Value, T: Value, E: Value, *rest: Value
-    ) -> Value:
-        inputs, errors = to_numbers(P), to_numbers(E)
-        if inputs.shape[1] != errors.shape[1]:
-            raise ScriptError(
-                f"P is {size_of(P)} and E is {size_of(E)}, but each needs one column per sample."
-            )
-        return errors @ shrink(inputs).T, np.empty((0, 0))
-
-
-_rule("learnp", "The perceptron rule's change, E*P'.", lambda inputs: inputs)
-_rule(
-    "learnpn",
-    "The perceptron rule's change, with each sample p divided by sqrt(1+p'*p).",
-    normalised,
-)

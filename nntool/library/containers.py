@@ -1,14 +1,11 @@
 """Cell arrays, structs, function handles, and questions about a value's class."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from nntool.language import indexing
 from nntool.language.assignment import assign
 from nntool.language.errors import ScriptError, unsupported
 from nntool.language.operators import concatenate
-from nntool.language.runtime import Call
 from nntool.language.values import (
     Array,
     FunctionHandle,
@@ -20,16 +17,18 @@ from nntool.language.values import (
     described,
     is_cell,
     is_numeric,
+    is_strings,
     is_text,
     items_of,
+    normalise,
     shape_of,
     text_rows,
     to_array,
     to_numbers,
     to_text,
 )
-from nntool.library.arrays import requested_shape
-from nntool.library.registry import Context, Topic
+from nntool.library.arrays import chosen_axis, requested_shape
+from nntool.library.registry import Topic
 
 command = Topic("Cells, structs and classes")
 
@@ -50,10 +49,14 @@ def cell2mat(c: Value) -> Value:
     return concatenate([concatenate(row, 1) for row in c.tolist()], 0)
 
 
-@command("c = num2cell(A)", "num2cell([1 2 3])")
-def num2cell(A: Value) -> Value:
-    """A cell array with one element of A in each cell."""
+@command("c = num2cell(A,dim)", "num2cell([1 2 3])")
+def num2cell(A: Value, dim: Value = None) -> Value:
+    """A cell array with one element of A in each cell; for dim 1 a column, and for 2 a row."""
     array = to_array(A)
+    if dim is not None:
+        if chosen_axis(array, dim):
+            return cell([normalise(row[None]) for row in array]).T
+        return cell([normalise(column[:, None]) for column in array.T])
     return cell(items_of(array), shape_of(array))
 
 
@@ -82,6 +85,12 @@ def field_names(value: Value) -> list[str]:
 def fieldnames(s: Value) -> Array:
     """The names of the fields."""
     return cell(field_names(s)).T
+
+
+@command("c = struct2cell(s)", "struct2cell(struct('w',1))")
+def struct2cell(s: Value) -> Array:
+    """The values of the fields."""
+    return cell([indexing.field(s, name) for name in field_names(s)]).T
 
 
 @command("t = isfield(s,name)", "isfield(struct('w',1),'w')")
@@ -122,6 +131,8 @@ def same(a: Value, b: Value) -> bool:
         return set(names) == set(field_names(b)) and all(same(*pair) for pair in fields)
     if isinstance(a, str) and isinstance(b, str):
         return a == b
+    if is_strings(a) and is_strings(b):
+        return shape_of(a) == shape_of(b) and text_rows(a) == text_rows(b)
     if all(is_numeric(value) or is_text(value) for value in (a, b)):
         first, second = (to_numbers(str(v) if isinstance(v, str) else v) for v in (a, b))
         return np.array_equal(first, second)
@@ -153,20 +164,19 @@ for _name, _kind in [
     ("ischar", "char"),
     ("iscell", "cell"),
     ("isstruct", "struct"),
+    ("isstring", "string"),
+    ("isfloat", "double"),
 ]:
     _class_test(_name, _kind)
 
 
-def _callable(ctx: Context, f: Value) -> Callable[[list[Value], int], list[Value]]:
-    if isinstance(f, FunctionHandle):
-        return lambda args, nargout: f.call(args, nargout, ())
-    name = to_text(f, "The function")
-    if (function := ctx.session.find(name) if name.isidentifier() else None) is None:
-        raise ctx.session.undefined(name, {})
-    return lambda args, nargout: function.invoke(ctx.session, args, Call(nargout, ctx.scope))
+command("t = isreal(x)", "isreal(1)", "Whether it holds numbers, truth values or characters.")(
+    lambda x: class_of(x) in ("double", "logical", "char")
+)
 
 
-@command("y = feval(f,x,...)", "feval(@(x) x^2,3)")
-def feval(ctx: Context, f: Value, *args: Value) -> Value:
-    """Call a function that is given by its handle or its name."""
-    return tuple(_callable(ctx, f)(list(args), ctx.nargout))
+@command("t = isa(x,name)", "isa(1,'numeric')")
+def isa(x: Value, name: Value) -> bool:
+    """Whether the value is of this class."""
+    wanted = to_text(name, "The class")
+    return class_of(x) == ("double" if wanted in ("numeric", "float") else wanted)

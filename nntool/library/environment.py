@@ -6,7 +6,10 @@ import re
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from datetime import datetime
 from fnmatch import fnmatchcase
+
+import numpy as np
 
 from nntool.language.errors import Interrupted, ScriptError
 from nntool.language.values import (
@@ -16,6 +19,7 @@ from nntool.language.values import (
     is_empty,
     shape_of,
     size_of,
+    to_numbers,
     to_scalar,
     to_text,
 )
@@ -63,7 +67,11 @@ def clear(ctx: Context, *patterns: Value) -> None:
     """Remove these variables, or all of them. The Manager's items stay."""
     words = [to_text(pattern, "A name") for pattern in patterns]
     split = words.index("-except") if "-except" in words else len(words)
-    named = [w for w in words[:split] if w not in ("all", "-all", "variables", "classes")]
+    named = [
+        w
+        for w in words[:split]
+        if w not in ("all", "-all", "variables", "classes", "global", "functions")
+    ]
     if option := next((word for word in named if word.startswith("-")), None):
         raise ScriptError(f"clear {option} is not supported. Give names, or a pattern: net*.")
     kept = matching(ctx.scope, words[split + 1 :]) if words[split + 1 :] else []
@@ -102,6 +110,9 @@ def format_(ctx: Context, *options: Value) -> None:
         ctx.session.format = replace(style, compact=word == "compact")
     elif match := re.fullmatch(r"(short|long)([eg]?)", word):
         ctx.session.format = replace(style, long=match[1] == "long", notation=match[2])
+    elif word in ("rat", "bank", "hex", "+", "shorteng", "longeng", "default"):
+        ctx.session.format = replace(style, long=False, notation="")
+        ctx.session.note(f"Numbers print as in format short here, not as in format {word}.")
     else:
         raise ScriptError(f"There is no format '{word}'. Use short, long, compact or loose.")
 
@@ -130,9 +141,17 @@ def toc(ctx: Context, start: Value = None) -> float | None:
 
 @command("pause(seconds)", "pause(0.01)")
 def pause(ctx: Context, seconds: Value = None) -> None:
-    """Wait. Without a time it does not wait for a key, and says so."""
-    if seconds is None or isinstance(seconds, str):
-        ctx.session.note("pause does not wait for a key here. Give it a time: pause(2).")
+    """Wait so long, or without a time until Enter is pressed. 'pause off' skips later pauses."""
+    if isinstance(seconds, str):
+        try:
+            seconds = float(seconds)
+        except ValueError:
+            ctx.session.pauses = seconds != "off"
+            return
+    if not ctx.session.pauses:
+        return
+    if seconds is None:
+        ctx.session.host.ask("Paused. Press Enter to go on. ", optional=True)
         return
     end = time.perf_counter() + to_scalar(seconds, "The time")
     while (left := end - time.perf_counter()) > 0:
@@ -141,7 +160,7 @@ def pause(ctx: Context, seconds: Value = None) -> None:
         time.sleep(min(left, 0.02))
 
 
-def _message(first: Value, args: tuple[Value, ...]) -> tuple[str, str]:
+def message_of(first: Value, args: tuple[Value, ...]) -> tuple[str, str]:
     text = to_text(first, "The message")
     if args and _IDENTIFIER.fullmatch(text):
         return printf.sprintf(to_text(args[0], "The message"), args[1:]), text
@@ -151,12 +170,61 @@ def _message(first: Value, args: tuple[Value, ...]) -> tuple[str, str]:
 @command("error(format,x,...)", "try, error('bad %d',1), catch e, disp(e.message), end")
 def error(first: Value, *args: Value) -> None:
     """Stop with a message."""
+    if isinstance(first, dict):
+        raise ScriptError(*(to_text(first.get(key, ""), key) for key in ("message", "identifier")))
     if args or not is_empty(first):
-        raise ScriptError(*_message(first, args))
+        raise ScriptError(*message_of(first, args))
 
 
 @command("warning(format,x,...)", "warning('check the data')")
-def warning(ctx: Context, first: Value, *args: Value) -> None:
+def warning(ctx: Context, first: Value = "on", *args: Value) -> Value:
     """Print a message and go on. 'warning off' is accepted, and hides nothing."""
-    if to_text(first, "The message") not in ("on", "off"):
-        ctx.session.emit(Event("note", f"Warning: {_message(first, args)[0]}\n"))
+    if not isinstance(first, dict) and to_text(first, "The message") not in ("on", "off"):
+        ctx.session.emit(Event("note", f"Warning: {message_of(first, args)[0]}\n"))
+    return {"identifier": "all", "state": "on"} if ctx.nargout else None
+
+
+def _accepted(name: str, what: str) -> None:
+    summary = f"Accepted, so that old scripts run. It would {what}."
+    command(f"{name}", name, summary)(lambda *options: None)
+
+
+for _name, _what in {
+    "echo": "print each line as it runs",
+    "more": "print a page at a time",
+    "beep": "make a sound",
+    "home": "scroll the command window",
+    "nntwarn": "switch the toolbox's warnings",
+    "nntraintool": "open the training window, which here opens by itself",
+    "shg": "bring the figure to the front",
+    "commandwindow": "bring the command window to the front",
+}.items():
+    _accepted(_name, _what)
+
+
+@command("t = clock", "t = clock;")
+def clock() -> Value:
+    """The time: [year month day hour minute seconds]."""
+    now = datetime.now()
+    return np.array([*now.timetuple()[:5], now.second + now.microsecond / 1e6])
+
+
+@command("seconds = etime(later,earlier)", "t = clock; s = etime(clock,t);")
+def etime(later: Value, earlier: Value) -> float:
+    """The seconds between two results of clock."""
+    try:
+        end, start = (to_numbers(each).reshape(6).tolist() for each in (later, earlier))
+        first, last = (
+            datetime(int(t[0]), int(t[1]), int(t[2]), int(t[3]), int(t[4])) for t in (start, end)
+        )
+        return float((last - first).total_seconds() + end[5] - start[5])
+    except (ValueError, OverflowError):
+        raise ScriptError("etime needs two results of clock.") from None
+
+
+command("seconds = cputime", "t = cputime;", "The processor time used so far.")(
+    lambda: time.process_time()
+)
+command("text = date", "d = date;", "Today, as in 02-Jan-2027.")(
+    lambda: f"{datetime.now():%d-%b-%Y}"
+)

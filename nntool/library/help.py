@@ -43,3 +43,18 @@ def help_(ctx: Context, name: Value = None) -> None:
         session.write(f"{entry.usage}\n\n{summary}\n\nExample:\n  {entry.example}\n")
     else:
         raise ScriptError(f"There is no help for '{word}'.{suggestion(word, COMMANDS)} Type help.")
+
+
+@command("doc name", "doc sim")
+def doc(ctx: Context, name: Value = None) -> None:
+    """The same as help."""
+    help_(ctx, name)
+
+
+@command("lookfor word", "lookfor regression")
+def lookfor(ctx: Context, word: Value) -> None:
+    """List the commands whose name or description has this word."""
+    wanted, width = to_text(word, "The word").lower(), max(40, ctx.session.format.width)
+    found = [c for c in COMMANDS.values() if wanted in f"{c.name} {c.summary}".lower()]
+    lines = [textwrap.shorten(f"{c.name}: {c.summary}", width, placeholder="...") for c in found]
+    ctx.session.write("\n".join(lines or [f"No command mentions '{wanted}'."]) + "\n")

@@ -1,14 +1,25 @@
 """Line specs such as 'r--o', and name-value options such as 'LineWidth',2."""
 
 import re
-from collections.abc import Callable
+import unicodedata
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
+from nntool.engine.data import Matrix
 from nntool.figures.model import INK
 from nntool.language.errors import ScriptError
-from nntool.language.values import Value, to_numbers, to_scalar, to_text
+from nntool.language.values import (
+    Value,
+    is_cell,
+    is_numeric,
+    text_rows,
+    to_numbers,
+    to_scalar,
+    to_text,
+)
 
 _COLORS = {
     ("r", "red"): "#ff0000",
@@ -26,6 +37,17 @@ _LONG_MARKERS = ("square", "diamond", "pentagram", "hexagram")
 _STYLES = ("--", "-.", "-", ":")
 _PART = re.compile(
     "|".join(map(re.escape, [*_LONG_MARKERS, *sorted(COLORS, key=len)[::-1], *_STYLES, *MARKERS]))
+)
+
+
+_PURE = {"g": "#00ff00", "c": "#00ffff", "m": "#ff00ff", "y": "#ffff00"}
+_SYMBOLS = {"pm": "±", "times": "×", "cdot": "·", "leq": "≤", "geq": "≥", "infty": "∞", "circ": "°"}
+_SYMBOLS |= {"bf": "", "it": "", "rm": "", "rightarrow": "→", "leftarrow": "←"}
+_LOWERED, _RAISED = (
+    str.maketrans("0123456789-", signs) for signs in ("₀₁₂₃₄₅₆₇₈₉₋", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+)
+_TEX = re.compile(
+    r"\\(?P<word>[A-Za-z]+)|(?P<sign>[_^])(?:(?P<digit>[0-9])(?![0-9])|\{(?P<digits>-?[0-9]+)\})"
 )
 
 
@@ -48,8 +70,8 @@ def color_of(value: Value) -> str:
     if isinstance(value, str):
         if value.lower() in COLORS or re.fullmatch(r"#[0-9a-fA-F]{6}", value):
             return COLORS.get(value.lower(), value.lower())
-    elif (rgb := to_numbers(value).ravel()).size == 3 and ((rgb >= 0) & (rgb <= 1)).all():
-        return "#" + bytes(np.round(rgb * 255).astype(np.uint8)).hex()
+    elif (rgb := to_numbers(value).ravel()).size in (3, 4) and ((rgb >= 0) & (rgb <= 1)).all():
+        return "#" + bytes(np.round(rgb[:3] * 255).astype(np.uint8)).hex()
     raise ScriptError("A colour is a letter such as 'r', a name, or [red green blue] from 0 to 1.")
 
 
@@ -76,8 +98,45 @@ OPTIONS: dict[str, tuple[str, Callable[[Value], Any]]] = {
     "linewidth": ("width", lambda value: max(1.5, _size(value) * 4 / 3)),
     "marker": ("marker", _spec_part("marker")),
     "markersize": ("marker_size", lambda value: _size(value) * 4 / 3),
-    "markeredgecolor": ("color", color_of),
-    "markerfacecolor": ("fill", lambda v: "" if str(v) in ("none", "auto") else color_of(v)),
-    "displayname": ("label", lambda value: to_text(value, "The name")),
+    "markeredgecolor": (
+        "color",
+        lambda v: INK if str(v) in ("none", "auto", "flat") else color_of(v),
+    ),
+    "markerfacecolor": (
+        "fill",
+        lambda v: "" if str(v) in ("none", "auto", "flat") else color_of(v),
+    ),
+    "displayname": ("label", lambda value: label_text(value)),
 }
 """Each option's field in a Line, and how to read its value. Points become pixels."""
+
+
+def option_named(name: str, known: Iterable[str]) -> str:
+    """In small letters, and completed where it is the start of only one known name."""
+    fitting = [key for key in known if key.startswith(name.lower())]
+    return fitting[0] if len(fitting) == 1 and len(name) > 2 else name.lower()
+
+
+def rgb_of(color: str) -> Matrix:
+    """The inverse of `color_of`."""
+    named = next((names[0] for names, code in _COLORS.items() if code == color), None)
+    levels = bytes.fromhex(_PURE.get(named or "", color)[1:])
+    return np.array([[level / 255 for level in levels]])
+
+
+def _symbol(match: re.Match[str]) -> str:
+    if word := match["word"]:
+        with suppress(KeyError):
+            size = "CAPITAL" if word[0].isupper() else "SMALL"
+            return unicodedata.lookup(f"GREEK {size} LETTER {word.upper().replace('MBD', 'MD')}")
+        return _SYMBOLS.get(word, match[0])
+    digits = match["digit"] or match["digits"]
+    return digits.translate(_LOWERED if match["sign"] == "_" else _RAISED)
+
+
+def label_text(value: Value) -> str:
+    """A title or a label, with TeX's Greek letters and raised or lowered digits as characters."""
+    rows = [f"{x:g}" for x in to_numbers(value).ravel()] if is_numeric(value) else None
+    if rows is None:
+        rows = [label_text(item) for item in value.flat] if is_cell(value) else text_rows(value)
+    return _TEX.sub(_symbol, "\n".join(rows[:50]))

@@ -6,7 +6,7 @@ import numpy as np
 
 from nntool.engine.data import Matrix, check_size
 from nntool.language.errors import ScriptError
-from nntool.language.operators import EPSILON, solve, solve_square
+from nntool.language.operators import BINARY, EPSILON, solve, solve_square
 from nntool.language.values import Value, size_of, to_numbers, to_scalar, to_whole
 from nntool.library.registry import Context, Topic
 
@@ -28,7 +28,7 @@ def _finite(A: Value, name: str) -> Matrix:
     return matrix
 
 
-def _paired(x: Value, y: Value, name: str) -> tuple[Matrix, Matrix]:
+def paired(x: Value, y: Value, name: str) -> tuple[Matrix, Matrix]:
     first, second = to_numbers(x).ravel("F"), to_numbers(y).ravel("F")
     if first.size != second.size:
         raise ScriptError(f"{name} needs equally many values, not {size_of(x)} and {size_of(y)}.")
@@ -95,22 +95,141 @@ def dot(x: Value, y: Value) -> Value:
     """The scalar product of two vectors, or of matching columns."""
     a, b = to_numbers(x), to_numbers(y)
     if 1 in a.shape and 1 in b.shape:
-        return np.dot(*_paired(x, y, "dot"))
+        return np.dot(*paired(x, y, "dot"))
     if a.shape != b.shape:
         raise ScriptError(f"dot needs matrices of one size, not {size_of(x)} and {size_of(y)}.")
     return (a * b).sum(axis=0)
 
 
-@command("p = polyfit(x,y,degree)", "polyfit([1 2 3],[2 4.1 5.9],1)")
-def polyfit(x: Value, y: Value, degree: Value) -> Value:
-    """The polynomial of least squared error, highest power first."""
-    inputs, targets = _paired(x, y, "polyfit")
+@command("[p,S,mu] = polyfit(x,y,degree)", "polyfit([1 2 3],[2 4.1 5.9],1)")
+def polyfit(ctx: Context, x: Value, y: Value, degree: Value) -> Value:
+    """The polynomial of least squared error, highest power first. S.normr is the length of the
+    errors. If mu is asked for, x is first scaled by its mean mu(1) and its deviation mu(2)."""
+    inputs, targets = paired(x, y, "polyfit")
     if (terms := to_whole(degree, "The degree") + 1) < 1:
         raise ScriptError("The degree must be 0 or more.")
     check_size(max(1, len(inputs)), terms)
-    return solve(np.vander(inputs, terms).astype(np.float64), targets[:, None]).T
+    mu = (
+        np.array([[inputs.mean()], [inputs.std(ddof=1)]])
+        if ctx.nargout > 2 and len(inputs) > 1
+        else np.array([[0.0], [1.0]])
+    )
+    powers = np.vander((inputs - mu[0]) / mu[1], terms).astype(np.float64)
+    weights = solve(powers, targets[:, None])
+    errors = float(np.linalg.norm(targets[:, None] - powers @ weights))
+    return weights.T, {"df": float(max(0, len(inputs) - terms)), "normr": errors}, mu
 
 
-command("y = polyval(p,x)", "polyval([2 1],0:2)", "A polynomial's values, highest power first.")(
-    lambda p, x: np.polyval(to_numbers(p).ravel(), to_numbers(x))
+@command("y = polyval(p,x,S,mu)", "polyval([2 1],0:2)")
+def polyval(p: Value, x: Value, S: Value = None, mu: Value = None) -> Value:
+    """A polynomial's values, highest power first."""
+    centre, spread, *_ = [*([] if mu is None else to_numbers(mu).ravel().tolist()), 0.0, 1.0]
+    return np.polyval(to_numbers(p).ravel(), (to_numbers(x) - centre) / spread)
+
+
+def _coefficients(p: Value) -> Matrix:
+    return _finite(p, "A polynomial").ravel() if to_numbers(p).size else np.zeros(1)
+
+
+command("r = roots(p)", "roots([1 -3 2])", "Where a polynomial is zero.")(
+    lambda p: np.roots(_coefficients(p))[:, None]
 )
+command(
+    "p = poly(r)",
+    "poly([1 2])",
+    "The polynomial with these roots, or a matrix's characteristic one.",
+)(
+    lambda r: np.atleast_1d(
+        np.poly(_square(m, "poly") if min((m := _finite(r, "poly")).shape) > 1 else m.ravel())
+    )
+)
+command("q = polyder(p)", "polyder([1 2 3])", "A polynomial's derivative.")(
+    lambda p: np.polyder(c) if len(c := _coefficients(p)) > 1 else 0.0
+)
+command("q = polyint(p)", "polyint([2 2])", "A polynomial's integral.")(
+    lambda p: np.polyint(_coefficients(p))
+)
+command("X = linsolve(A,B)", "linsolve([2 0; 0 4],[2; 2])", "The same as A\\B.")(
+    lambda A, B: BINARY["\\"](A, B)
+)
+
+
+def _singular(A: Value, name: str, full: bool = False) -> tuple[Matrix, Matrix, Matrix]:
+    check_size(*[max((matrix := _finite(A, name)).shape) * full] * 2)
+    left, values, right = np.linalg.svd(matrix, full_matrices=full)
+    return left, values, right.T
+
+
+@command("[U,S,V] = svd(A,'econ')", "svd([3 0; 0 4])")
+def svd(ctx: Context, A: Value, economy: Value = None) -> Value:
+    """The singular values; or U, S and V with A = U*S*V'."""
+    left, values, right = _singular(A, "svd", ctx.nargout > 1 and economy is None)
+    middle = np.zeros((left.shape[1], right.shape[1]))
+    np.fill_diagonal(middle, values)
+    return (left, middle, right) if ctx.nargout > 1 else values[:, None]
+
+
+@command("c = cond(A)", "cond([1 0; 0 10])")
+def cond(A: Value) -> Value:
+    """The largest singular value over the smallest: how far errors can grow in solving."""
+    values = _singular(A, "cond")[1]
+    return (values[0] / values[-1] if values[-1] else math.inf) if values.size else 0.0
+
+
+def _basis(name: str, summary: str) -> None:
+    @command(f"Q = {name}(A)", f"{name}([1 1; 1 1])", f"Orthonormal columns that span {summary}.")
+    def basis(A: Value) -> Value:
+        left, values, right = _singular(A, name, True)
+        rank = np.count_nonzero(
+            values > max(len(left), len(right)) * EPSILON * values.max(initial=0)
+        )
+        return right[:, rank:] if name == "null" else left[:, :rank]
+
+
+_basis("null", "the x with A*x = 0")
+_basis("orth", "the columns of A")
+
+
+@command("[Q,R] = qr(A,0)", "[Q,R] = qr([3 1; 4 2])")
+def qr(ctx: Context, A: Value, economy: Value = None) -> Value:
+    """An orthogonal Q and a triangular R with A = Q*R."""
+    check_size(*[len(matrix := _finite(A, "qr")) * (economy is None)] * 2)
+    return tuple(np.linalg.qr(matrix, "complete" if economy is None else "reduced"))[
+        ctx.nargout <= 1 :
+    ]
+
+
+@command("R = chol(A)", "chol([4 2; 2 5])")
+def chol(A: Value) -> Value:
+    """The upper triangle R with A = R'*R, for a positive definite A."""
+    return np.linalg.cholesky(_square(_finite(A, "chol"), "chol").T).T
+
+
+@command("[L,U,P] = lu(A)", "[L,U] = lu([1 2; 3 4])")
+def lu(ctx: Context, A: Value) -> Value:
+    """Triangles with P*A = L*U. Without P, L has its rows exchanged so that A = L*U."""
+    import scipy.linalg
+
+    if ctx.nargout < 2:
+        raise ScriptError("Call [L,U] = lu(A) or [L,U,P] = lu(A).")
+    if not (matrix := _finite(A, "lu")).size:
+        raise ScriptError("lu needs a matrix that is not empty.")
+    order, lower, upper = scipy.linalg.lu(matrix)
+    return (lower, upper, order.T) if ctx.nargout > 2 else (order @ lower, upper)
+
+
+@command("E = expm(A)", "expm([0 1; 0 0])")
+def expm(A: Value) -> Value:
+    """The matrix exponential."""
+    import scipy.linalg
+
+    return scipy.linalg.expm(_square(_finite(A, "expm"), "expm"))
+
+
+@command("c = cross(a,b)", "cross([1 0 0],[0 1 0])")
+def cross(a: Value, b: Value) -> Value:
+    """The vector product of two vectors of three elements."""
+    first, second = paired(a, b, "cross")
+    if len(first) != 3:
+        raise ScriptError("cross needs two vectors of three elements.")
+    return np.cross(first, second).reshape(to_numbers(a).shape)

@@ -2,20 +2,27 @@
 
 import math
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
 import numpy as np
 
 from nntool.engine.data import Matrix
 from nntool.language.errors import ScriptError
-from nntool.language.operators import EPSILON, elementwise
-from nntool.language.values import Value, is_text, to_logical, to_numbers, to_whole
+from nntool.language.operators import BINARY, EPSILON, UNARY, elementwise
+from nntool.language.values import Value, is_text, to_logical, to_numbers, to_scalar, to_whole
 from nntool.library.registry import COMMANDS, Topic
 
 command = Topic("Mathematics")
 
 command("x = pi", "pi", "The circle's ratio, 3.14159...")(lambda: math.pi)
 command("x = realmax", "realmax", "The largest finite number.")(lambda: np.finfo(float).max)
+
+
+command("x = realmin", "realmin", "The smallest number with all its digits.")(
+    lambda: np.finfo(float).tiny
+)
+command("x = intmax", "intmax", "The largest whole number of 32 bits.")(lambda: 2**31 - 1)
 
 
 @command("d = eps(x)", "eps")
@@ -32,8 +39,11 @@ def _each(
     function: Callable[[Matrix], Any],
     summary: str,
     domain: tuple[float, float] | None = None,
+    example: str = "",
 ) -> None:
-    @command(f"y = {name}(x)", f"{name}([0.25 1])", summary)
+    usual = "[1 2]" if domain and domain[0] == 1 else "[0.25 1]"
+
+    @command(f"y = {name}(x)", f"{name}({example or usual})", summary)
     def apply(x: Value) -> Value:
         numbers = to_numbers(x)
         if domain and (outside := (numbers < domain[0]) | (numbers > domain[1])).any():
@@ -42,6 +52,24 @@ def _each(
                 "not support."
             )
         return function(numbers)
+
+
+def _sine_of_degrees(x: Matrix) -> Any:
+    return np.where(x % 180 == 0, 0.0, np.sin(np.radians(x % 360)))
+
+
+def _special(name: str) -> Callable[[Matrix], Any]:
+    return lambda x: getattr(import_module("scipy.special"), name)(x)
+
+
+def _counting(x: Matrix) -> Matrix:
+    if not ((x >= 0) & (x <= 2**40) & (x == np.floor(x))).all():
+        raise ScriptError("This needs whole numbers from 0 to 2^40.")
+    return x
+
+
+def _is_prime(n: float) -> bool:
+    return n > 1 and bool((n % np.arange(2, math.isqrt(int(n)) + 1)).all())
 
 
 _POSITIVE = (0.0, math.inf)
@@ -61,6 +89,44 @@ _each("atan", np.arctan, "Inverse tangent.")
 _each("sinh", np.sinh, "Hyperbolic sine.")
 _each("cosh", np.cosh, "Hyperbolic cosine.")
 _each("tanh", np.tanh, "Hyperbolic tangent.")
+_each("asinh", np.arcsinh, "Inverse hyperbolic sine.")
+_each("acosh", np.arccosh, "Inverse hyperbolic cosine.", (1, math.inf))
+_each("atanh", np.arctanh, "Inverse hyperbolic tangent.", (-1, 1))
+_each("sec", lambda x: 1 / np.cos(x), "1/cos.")
+_each("csc", lambda x: 1 / np.sin(x), "1/sin.")
+_each("cot", lambda x: 1 / np.tan(x), "1/tan.")
+_each("sech", lambda x: 1 / np.cosh(x), "1/cosh.")
+_each("sind", _sine_of_degrees, "Sine, of degrees.")
+_each("cosd", lambda x: _sine_of_degrees(x + 90), "Cosine, of degrees.")
+_each("tand", lambda x: _sine_of_degrees(x) / _sine_of_degrees(x + 90), "Tangent, of degrees.")
+_each("asind", lambda x: np.degrees(np.arcsin(x)), "Inverse sine, in degrees.", (-1, 1))
+_each("acosd", lambda x: np.degrees(np.arccos(x)), "Inverse cosine, in degrees.", (-1, 1))
+_each("atand", lambda x: np.degrees(np.arctan(x)), "Inverse tangent, in degrees.")
+_each("deg2rad", np.radians, "Degrees as radians.")
+_each("rad2deg", np.degrees, "Radians as degrees.")
+_each("expm1", np.expm1, "exp(x)-1, exact for small x.")
+_each("log1p", np.log1p, "log(1+x), exact for small x.", (-1, math.inf))
+_each("pow2", np.exp2, "2 to the power x.")
+_each("sinc", np.sinc, "sin(pi*x)/(pi*x).")
+_each("heaviside", lambda x: np.heaviside(x, 0.5), "0 below zero, 1/2 at zero and 1 above.")
+_each("real", lambda x: x, "x itself, since all numbers here are real.")
+_each("conj", lambda x: x, "x itself, since all numbers here are real.")
+_each("imag", np.zeros_like, "Zeros, since all numbers here are real.")
+_each("erf", _special("erf"), "The error function.")
+_each("erfc", _special("erfc"), "1-erf(x).")
+_each("gamma", _special("gamma"), "The gamma function.")
+_each(
+    "factorial",
+    lambda x: np.round(_special("gamma")(_counting(x) + 1)),
+    "1*2*...*x.",
+    example="[3 4]",
+)
+_each(
+    "isprime",
+    lambda x: np.vectorize(_is_prime, [bool])(_counting(x)),
+    "Which are prime.",
+    example="[3 4]",
+)
 _each("floor", np.floor, "Round down.")
 _each("ceil", np.ceil, "Round up.")
 _each("fix", np.trunc, "Round towards zero.")
@@ -110,6 +176,77 @@ command("a = atan2(y,x)", "atan2(1,1)", "The angle of the point (x,y).")(
 command("t = xor(a,b)", "xor([0 1],1)", "Whether exactly one of a and b is true.")(
     elementwise("xor", np.logical_xor, to_logical)
 )
+
+
+def _on_whole(function: np.ufunc, signed: bool = False) -> Callable[[Matrix, Matrix], Any]:
+    return lambda a, b: function(
+        *(_counting(np.abs(x) if signed else x).astype(np.int64) for x in (a, b))
+    )
+
+
+def _root(x: Matrix, n: Matrix) -> Any:
+    if ((x < 0) & (n % 2 != 1)).any():
+        raise ScriptError("A negative number has a real root only for an odd n.")
+    root = np.sign(x) * np.abs(x) ** (1 / n)
+    return np.where(np.round(root) ** n == x, np.round(root), root)
+
+
+_OF_TWO: dict[str, tuple[Callable[[Any, Any], Any], str]] = {
+    "hypot": (np.hypot, "sqrt(a^2 + b^2)."),
+    "nthroot": (_root, "The real b-th root of a."),
+    "gcd": (_on_whole(np.gcd, True), "The greatest common divisor."),
+    "lcm": (_on_whole(np.lcm, True), "The least common multiple."),
+    "bitand": (_on_whole(np.bitwise_and), "The binary digits that both have."),
+    "bitor": (_on_whole(np.bitwise_or), "The binary digits that either has."),
+    "bitxor": (_on_whole(np.bitwise_xor), "The binary digits that only one has."),
+    "bitget": (
+        lambda a, b: np.floor(_counting(a) / 2 ** (b - 1)) % 2,
+        "The b-th binary digit of a, from the right.",
+    ),
+}
+for _name, (_function, _summary) in _OF_TWO.items():
+    command(f"c = {_name}(a,b)", f"{_name}(12,2)", _summary)(elementwise(_name, _function))
+
+
+def _wave(name: str, summary: str, usual: float, shape: Callable[[Matrix, float], Any]) -> None:
+    @command(
+        f"y = {name}(t,share)",
+        f"{name}(0:6)",
+        f"A wave between -1 and 1 with period 2*pi, {summary}.",
+    )
+    def wave(t: Value, share: Value = usual) -> Value:
+        return shape(to_numbers(t) % (2 * math.pi) / (2 * math.pi), to_scalar(share, "The share"))
+
+
+_wave(
+    "square",
+    "high for share per cent of it",
+    50.0,
+    lambda phase, duty: 2.0 * (phase < duty / 100) - 1,
+)
+_wave(
+    "sawtooth",
+    "rising for that share of it",
+    1.0,
+    lambda phase, top: np.where(
+        phase < top, 2 * phase / top - 1, 1 - 2 * (phase - top) / np.float64(1 - top)
+    ),
+)
+
+
+def _operator(name: str, symbol: str) -> None:
+    summary = f"The same as a {symbol} b."
+    command(f"c = {name}(a,b)", f"{name}(6,2)", summary)(lambda a, b: BINARY[symbol](a, b))
+
+
+_NAMED = (
+    "plus + minus - times .* rdivide ./ ldivide .\\ power .^ mtimes * mrdivide / mldivide \\ "
+    "mpower ^ eq == ne ~= lt < le <= gt > ge >= and & or |"
+).split()
+for _name, _symbol in zip(_NAMED[::2], _NAMED[1::2], strict=True):
+    _operator(_name, _symbol)
+command("b = not(a)", "not([0 1])", "The same as ~a.")(lambda a: UNARY["~"](a))
+command("b = uminus(a)", "uminus(2)", "The same as -a.")(lambda a: UNARY["-"](a))
 
 
 def _whole_divisor(remainder: Callable[[float, float], float]) -> Callable[[float, float], float]:

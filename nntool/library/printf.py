@@ -30,6 +30,10 @@ def _escaped(match: re.Match[str]) -> str:
     return _ESCAPES.get(code, match[0])
 
 
+def unescaped(text: str) -> str:
+    return _ESCAPE.sub(_escaped, text)
+
+
 def _number(value: float, flags: str, width: str, precision: str, kind: str) -> str:
     if not math.isfinite(value):
         sign = "+" if "+" in flags and value > 0 else ""
@@ -79,7 +83,7 @@ def sprintf(template: str, args: Sequence[Value]) -> str:
             queue.append(arg if isinstance(arg, str) else "")
         else:
             queue.extend(items_of(to_numbers(arg)))
-    template = _ESCAPE.sub(_escaped, template)
+    template = unescaped(template)
     fields, pieces = list(_FIELD.finditer(template)), []
     if odd := next((m for m in fields if m[0] != "%%" and not m[4]), None):
         raise ScriptError(

@@ -9,19 +9,14 @@ from nntool.engine.data import Matrix
 from nntool.language.errors import ScriptError
 from nntool.language.operators import elementwise
 from nntool.language.values import (
-    Array,
     Value,
     class_of,
-    is_cell,
     is_empty,
-    is_text,
-    to_array,
     to_numbers,
     to_scalar,
-    to_text,
     to_whole,
 )
-from nntool.library.arrays import chosen_axis, numbers_or_truths, oriented_like
+from nntool.library.arrays import chosen_axis
 from nntool.library.registry import Context, Topic
 
 command = Topic("Sums and statistics")
@@ -35,19 +30,56 @@ def _along(x: Value, dim: Value) -> tuple[Matrix, int]:
     return numbers, chosen_axis(numbers, dim)
 
 
-def _reduction(name: str, function: Callable[[Matrix, int], Any], summary: str) -> None:
-    @command(f"y = {name}(x,dim)", f"{name}([1 2; 3 4])", f"{summary} dim is 1, 2 or 'all'.")
-    def reduce(x: Value, dim: Value = None) -> Value:
-        numbers, axis = _along(x, dim)
-        result = function(numbers, axis)
-        return result if result.ndim == 2 else np.expand_dims(result, axis)
+def _without_gaps(options: tuple[Value, ...]) -> tuple[list[Value], bool]:
+    """The other options, and whether 'omitnan' is among them."""
+    flags = [
+        each for each in options if isinstance(each, str) and each in ("omitnan", "includenan")
+    ]
+    return [
+        each for each in options if not (isinstance(each, str) and each in flags)
+    ], "omitnan" in flags
+
+
+def _reduced(function: Callable[[Matrix, int], Any], x: Value, dim: Value, omit: bool) -> Value:
+    numbers, axis = _along(x, dim)
+    if omit and numbers.size:
+        lines = (line[~np.isnan(line), None] for line in np.moveaxis(numbers, axis, 1))
+        return np.expand_dims([function(line, 0).item() for line in lines], axis)
+    result = function(numbers, axis)
+    return result if result.ndim == 2 else np.expand_dims(result, axis)
+
+
+def _reduction(
+    name: str, function: Callable[[Matrix, int], Any], summary: str, omit: bool = False
+) -> None:
+    @command(
+        f"y = {name}(x,dim)",
+        f"{name}([1 2; 3 4])",
+        f"{summary} dim is 1, 2 or 'all', and 'omitnan' may follow.",
+    )
+    def reduce(x: Value, dim: Value = None, flag: Value = None) -> Value:
+        if dim is None:
+            return _reduced(function, x, None, omit)
+        (chosen, *others), omits = _without_gaps((dim, flag, None))
+        if any(each is not None for each in others):
+            raise ScriptError(f"After the dimension, {name} takes only 'omitnan'.")
+        return _reduced(function, x, chosen, omit or omits)
+
+
+def _mode(x: Matrix, axis: int) -> Any:
+    counted = (
+        np.unique(line[~np.isnan(line)], return_counts=True) for line in np.moveaxis(x, axis, 1)
+    )
+    return np.array(
+        [values[counts.argmax()] if len(values) else np.nan for values, counts in counted]
+    )
 
 
 def _mean(x: Matrix, axis: int) -> Any:
     return x.sum(axis) / x.shape[axis]
 
 
-_reduction("sum", np.sum, "The sum of each column.")
+_reduction("sum", np.add.reduce, "The sum of each column.")
 _reduction("prod", np.prod, "The product of each column.")
 _reduction("mean", _mean, "The average of each column.")
 _reduction(
@@ -55,6 +87,19 @@ _reduction(
     lambda x, axis: np.median(x, axis) if x.size else _mean(x, axis),
     "The middle value of each column.",
 )
+_reduction("mode", _mode, "The commonest value of each column.")
+_reduction(
+    "rms", lambda x, axis: np.sqrt(_mean(x * x, axis)), "The root of each column's mean square."
+)
+_reduction(
+    "range",
+    lambda x, axis: (
+        np.fmax.reduce(x, axis, initial=np.nan) - np.fmin.reduce(x, axis, initial=np.nan)
+    ),
+    "Each column's largest value less its smallest.",
+)
+_reduction("nansum", np.add.reduce, "The sum of each column, without NaN.", omit=True)
+_reduction("nanmean", _mean, "The average of each column, without NaN.", omit=True)
 _reduction("any", lambda x, axis: (np.abs(x) > 0).any(axis), "Whether any element is true.")
 _reduction("all", lambda x, axis: (x != 0).all(axis), "Whether every element is true.")
 
@@ -67,24 +112,40 @@ def _running(name: str, function: Callable[[Matrix, int], Any], summary: str) ->
 
 
 _running("cumsum", np.cumsum, "Running sums down each column.")
+_running("cummax", np.fmax.accumulate, "The largest value so far, down each column.")
+_running("cummin", np.fmin.accumulate, "The smallest value so far, down each column.")
 _running("cumprod", np.cumprod, "Running products down each column.")
 
 
 @command("v = var(x,by_n,dim)", "var([1 2 4])")
-def var(x: Value, by_n: Value = 0.0, dim: Value = None) -> Value:
+def var(x: Value, *options: Value) -> Value:
     """The variance of each column. It divides by n-1, or by n if by_n is 1."""
-    numbers, axis = _along(x, dim)
-    if not is_empty(by_n) and to_scalar(by_n, "The second argument") not in (0, 1):
+    given, omit = _without_gaps(options)
+    by_n, dim, *others = given + [0.0, None][len(given) :]
+    if others or (not is_empty(by_n) and to_scalar(by_n, "The second argument") not in (0, 1)):
         raise ScriptError("The second argument must be 0 or 1. The dimension comes third.")
-    n = numbers.shape[axis]
-    squares = (numbers - np.expand_dims(_mean(numbers, axis), axis)) ** 2
-    return squares.sum(axis, keepdims=True) / (n - (n > 1 and (is_empty(by_n) or not by_n)))
+
+    def variance(numbers: Matrix, axis: int) -> Any:
+        n, squares = (
+            numbers.shape[axis],
+            (numbers - np.expand_dims(_mean(numbers, axis), axis)) ** 2,
+        )
+        return squares.sum(axis) / (n - (n > 1 and (is_empty(by_n) or not by_n)))
+
+    return _reduced(variance, x, dim, omit)
 
 
 @command("s = std(x,by_n,dim)", "std([1 2 4])")
-def std(x: Value, by_n: Value = 0.0, dim: Value = None) -> Value:
+def std(x: Value, *options: Value) -> Value:
     """The standard deviation of each column."""
-    return np.sqrt(var(x, by_n, dim))
+    return np.sqrt(var(x, *options))
+
+
+@command("n = vecnorm(x,p,dim)", "vecnorm([3 0; 4 1])")
+def vecnorm(x: Value, p: Value = 2.0, dim: Value = None) -> Value:
+    """The length of each column."""
+    numbers, axis = _along(x, dim)
+    return np.linalg.norm(numbers, to_scalar(p, "p") if numbers.size else 2, axis, keepdims=True)
 
 
 def _extreme(name: str, function: np.ufunc, word: str) -> None:
@@ -93,6 +154,8 @@ def _extreme(name: str, function: np.ufunc, word: str) -> None:
 
     @command(f"[y,k] = {name}(x,[],dim)", f"[y,k] = {name}([3 9 1])", summary)
     def extreme(ctx: Context, x: Value, y: Value = None, dim: Value = None) -> Value:
+        if isinstance(dim, str) and dim == "omitnan":
+            y, dim = None if is_empty(y) else y, None
         if y is not None and dim is None:
             return pairwise(x, y)
         if y is not None and not is_empty(y):
@@ -125,39 +188,6 @@ def diff(x: Value, order: Value = 1.0, dim: Value = None) -> Value:
             return np.empty((0, 0))
         numbers = np.diff(numbers, 1, chosen_axis(numbers))
     return numbers
-
-
-def _sortable(x: Value) -> Array:
-    if is_cell(x):
-        raise ScriptError("Cell arrays cannot be sorted here. Join numbers with cell2mat first.")
-    return to_array(x) if is_text(x) else numbers_or_truths(x)
-
-
-@command("[y,order] = sort(x,dim,'descend')", "sort([3 1 2],'descend')")
-def sort(x: Value, *options: Value) -> Value:
-    """Each column in rising or falling order, and where the elements came from."""
-    words = [to_text(option, "The direction") for option in options if is_text(option)]
-    if not set(words) <= {"ascend", "descend"}:
-        raise ScriptError("The direction must be 'ascend' or 'descend'.")
-    array = _sortable(x)
-    axis = chosen_axis(array, next((option for option in options if not is_text(option)), None))
-    if "descend" in words:
-        backwards = np.flip(array, axis).argsort(axis, kind="stable")
-        order = array.shape[axis] - 1 - np.flip(backwards, axis)
-    else:
-        order = array.argsort(axis, kind="stable")
-    return np.take_along_axis(array, order, axis), order + 1
-
-
-@command("[y,first,which] = unique(x)", "unique([3 1 3])")
-def unique(x: Value) -> Value:
-    """The different values, in rising order."""
-    array = _sortable(x)
-    values, first, which = np.unique(
-        array.ravel("F"), return_index=True, return_inverse=True, equal_nan=False
-    )
-    shaped = oriented_like(values, array) if array.size else array
-    return shaped, first[:, None] + 1, which[:, None] + 1
 
 
 @command("y = filter(b,a,x)", "filter([1 1]/2,1,[2 4 6])")

@@ -108,8 +108,8 @@ class Command:
 class Topic:
     """A group of commands in `help`. Its instances are the decorator that registers them."""
 
-    def __init__(self, title: str, *, effects: bool = False) -> None:
-        self.title, self.effects = title, effects
+    def __init__(self, title: str, *, effects: bool = False, kind: type[Command] = Command) -> None:
+        self.title, self.effects, self.kind = title, effects, kind
 
     def __call__(self, usage: str, example: str, summary: str = "") -> Callable[[F], F]:
         """`usage` names the command, as in 'y = abs(x)'. The docstring is the default summary."""
@@ -117,7 +117,9 @@ class Topic:
 
         def register(function: F) -> F:
             text = " ".join((summary or function.__doc__ or "").split())
-            COMMANDS[name] = Command(name, function, usage, text, example, self.title, self.effects)
+            COMMANDS[name] = self.kind(
+                name, function, usage, text, example, self.title, self.effects
+            )
             return function
 
         return register

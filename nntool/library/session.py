@@ -1,18 +1,23 @@
 """An interpreter with everything that commands act on: output, figures and random numbers."""
 
+import itertools
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from nntool.figures.model import Axes, Figure, FigureKey
+from nntool.engine.monitor import current_monitor
+from nntool.figures.model import Axes, Figure, FigureKey, Tile
 from nntool.files.disk import read_text
 from nntool.language.errors import ScriptError
 from nntool.language.interpreter import Interpreter
 from nntool.language.runtime import Function
+from nntool.language.values import Object, Value
+from nntool.library import handles
 
 MAX_FIGURES = 100
 DEFAULT_SEED = 5489
@@ -21,8 +26,27 @@ DEFAULT_SEED = 5489
 class Event(NamedTuple):
     """Something for the user: text, a note or an error, or a request to the window."""
 
-    kind: Literal["echo", "text", "note", "error", "clc", "edit"]
+    kind: Literal["echo", "text", "note", "error", "clc", "edit", "ask"]
     text: str = ""
+
+
+@dataclass
+class OpenFile:
+    path: Path
+    text: str | None
+    """None for a file that is being written."""
+    place: int = 0
+
+
+class Host:
+    """What a command needs from whoever runs it. This one has no user and cannot draw."""
+
+    def ask(self, prompt: str, *, optional: bool = False) -> str | None:
+        """A typed line. An `optional` question is not asked of a pipe or a file."""
+        return None
+
+    def save_picture(self, figure: Figure, path: Path) -> None:
+        current_monitor().note(f"Nothing can draw here, so {path.name} was not written.")
 
 
 class Session(Interpreter):
@@ -39,6 +63,9 @@ class Session(Interpreter):
         self.random: np.random.RandomState | None = None
         self.random_used = False
         self.timer: float | None = None
+        self.host, self.pauses = Host(), True
+        self.open_files: dict[float, OpenFile] = {}
+        self._handles = itertools.count(1000.0001220703125)  # unlike any number in a user's data
 
     def write(self, text: str) -> None:
         self.emit(Event("text", text))
@@ -48,11 +75,28 @@ class Session(Interpreter):
             self.notes.append(text)
             self.emit(Event("note", f"Note: {text}\n"))
 
+    def note_undrawn(self, option: str) -> None:
+        if not any(f"'{option.lower()}' is not drawn" in note.lower() for note in self.notes[-50:]):
+            self.note(f"The plot option '{option}' is not drawn here.")
+
+    def open_file(self, number: Value, purpose: str | None) -> OpenFile:
+        file = self.open_files.get(number) if type(number) is float else None
+        if file is None or purpose == ("read" if file.text is None else "write"):
+            raise ScriptError(
+                f"That is no file that fopen opened{f' to {purpose}' * bool(purpose)}. "
+                "It gives -1 where it finds none."
+            )
+        return file
+
     def read_source(self, path: Path) -> str:
         return read_text(path)
 
     def path_of(self, name: str, suffix: str) -> Path:
-        path = self.folder / Path(name).expanduser()
+        if "\0" in name or any(
+            len(part.encode(errors="replace")) > 250 for part in name.split("/")
+        ):
+            raise ScriptError("That cannot be a file's name: it is too long or holds character 0.")
+        path = self.folder / os.path.expanduser(name)  # noqa: PTH111  Path raises for ~nobody
         return path if path.suffix else path.with_name(path.name + suffix)
 
     def existing(self, name: str, *suffixes: str) -> Path:
@@ -88,9 +132,20 @@ class Session(Interpreter):
         if isinstance(key, int):
             self.figure_number = key
 
-    def new_handle(self) -> int:
-        """A number that no line of the current axes has."""
-        return 1 + int(max((getattr(each, "handle", 0) for each in self.axes.series), default=0))
+    def select(self, number: int, tile: Tile | None) -> None:
+        if figure := self.figures.get(number):
+            self.show(number, replace(figure, current=tile or figure.current))
+
+    def close(self, keys: Sequence[FigureKey]) -> None:
+        self.figures = {key: each for key, each in self.figures.items() if key not in keys}
+        if self.figure_number in keys:
+            self.figure_number = [0, *(key for key in self.figures if isinstance(key, int))][-1]
+
+    def new_handle(self) -> float:
+        return next(self._handles)
+
+    def object_behind(self, number: float) -> Object | None:
+        return handles.find(self, number) if number else None
 
     def new_figure_number(self) -> int:
         return next(n for n in range(1, len(self.figures) + 2) if n not in self.figures)
@@ -110,4 +165,5 @@ class Session(Interpreter):
 
     @axes.setter
     def axes(self, axes: Axes) -> None:
-        self.figure = self.figure.with_axes(axes)
+        handle = self.axes.handle or self.new_handle()
+        self.figure = self.figure.with_axes(axes if axes.handle else replace(axes, handle=handle))

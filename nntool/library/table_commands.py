@@ -7,6 +7,7 @@ import numpy as np
 
 from nntool.engine.data import Matrix
 from nntool.files.disk import read_text
+from nntool.files.kinds import kind_of
 from nntool.files.tables.cells import Area, Cells, parse_area
 from nntool.files.tables.delimited import Pasted
 from nntool.files.tables.dialect import SEPARATORS
@@ -28,11 +29,13 @@ from nntool.language.values import (
     is_cell,
     is_empty,
     is_true,
+    normalise,
     text_rows,
     to_numbers,
     to_text,
     to_whole,
 )
+from nntool.library import storage
 from nntool.library.options import named_options
 from nntool.library.registry import Context, Topic
 from nntool.library.signals import from_data
@@ -124,7 +127,7 @@ def dlmread(
 ) -> Value:
     """The numbers of a text file, from a row and a column that count from 0, or in a range such as
     'B2..D9'. An empty cell is NaN, not 0."""
-    corner = row if column is None else np.hstack([to_numbers(row), to_numbers(column)])
+    corner = row if column is None else np.append(to_numbers(row), to_numbers(column))[None]
     wanted = _range(corner if area is None else area, 0)
     choices = Choices(_separator(delimiter), range="" if wanted == "A1" else wanted)
     return read_numbers(_path(ctx, file, *_TEXT), choices, strict=True)
@@ -165,6 +168,24 @@ def textread(ctx: Context, file: Value, template: Value = "", *options: Value) -
         if "s" in field or "q" in field
         else table.numbers[v, :, None]
         for v, field in enumerate(fields)
+    )
+
+
+@command("A = importdata(file)", f"{_WRITTEN} importdata('m.csv')")
+def importdata(
+    ctx: Context, file: Value, delimiter: Value = "", header_lines: Value = None
+) -> Value:
+    """The numbers of a table; or if it has a header, a struct with data and colheaders."""
+    path = _path(ctx, file, *_TEXT, *_BOOKS)
+    if kind_of(path) in ("mat", "npz"):
+        values = storage.fetch(path, ctx.session).values
+        return next(iter(values.values())) if len(values) == 1 else values
+    table = read_table(path, choices := Choices(_separator(delimiter)))
+    numbers, names = normalise(read_numbers(path, choices, strict=True)), cell(table.headings)
+    return (
+        {"data": numbers, "textdata": names, "colheaders": names}
+        if any(table.headings)
+        else numbers
     )
 
 

@@ -3,10 +3,10 @@
 import math
 import re
 import textwrap
-from collections.abc import Callable
 
 import numpy as np
 
+from nntool.files.disk import append_text
 from nntool.language import display
 from nntool.language.errors import ScriptError, unsupported
 from nntool.language.lexer import NUMBER
@@ -14,8 +14,8 @@ from nntool.language.operators import concatenate
 from nntool.language.values import (
     String,
     Value,
-    cell,
     is_cell,
+    is_strings,
     is_text,
     text_rows,
     to_array,
@@ -50,12 +50,15 @@ def display_(ctx: Context, x: Value) -> None:
 @command("fprintf(format,x,...)", r"fprintf('w = %.4f\n', 0.13888)")
 def fprintf(ctx: Context, first: Value, *args: Value) -> None:
     r"""Print with a format: %d for whole numbers, %f or %g for others, %s for text, \n for a new
-    line."""
+    line. With a number from fopen first, it writes to that file."""
+    file = None
     if not is_text(first):
-        if type(first) is not float or first not in (1, 2) or not args:
+        if type(first) is not float or not args:
             raise ScriptError(r"fprintf needs a format first, as in fprintf('%g\n',x).")
+        file = None if first in (1, 2) else ctx.session.open_file(first, "write")
         first, args = args[0], args[1:]
-    ctx.session.write(printf.sprintf(to_text(first, "The format"), args))
+    text = printf.sprintf(to_text(first, "The format"), args)
+    append_text(file.path, text) if file else ctx.session.write(text)
 
 
 @command("text = sprintf(format,x,...)", "sprintf('%d epochs', 100)")
@@ -65,7 +68,7 @@ def sprintf(template: Value, *args: Value) -> str:
     return String(text) if isinstance(template, String) else text
 
 
-def _padded(rows: list[str]) -> Value:
+def padded(rows: list[str]) -> Value:
     width = max(map(len, rows), default=0)
     return concatenate([row.ljust(width) for row in rows], 0) if width else ""
 
@@ -88,7 +91,7 @@ def num2str(x: Value, digits: Value = None) -> Value:
         shown = min(max(before + 4, 5), 16) if digits is None else to_whole(digits, "digits")
         template = f"%{max(shown, 1) + 7 + negative}.{max(shown, 1)}g"
     rows = [printf.sprintf(template, [row[None]]).rstrip() for row in numbers if row.size]
-    return _padded(textwrap.dedent("\n".join(rows)).split("\n"))
+    return padded(textwrap.dedent("\n".join(rows)).split("\n"))
 
 
 @command("text = mat2str(A,digits)", "mat2str([1 2; 3 4])")
@@ -119,7 +122,7 @@ def _spelled(text: Value) -> float:
 @command("x = str2double(text)", "str2double('1.5')")
 def str2double(text: Value) -> Value:
     """The number that a text spells, or NaN."""
-    if is_cell(text):
+    if type(text) is np.ndarray and text.dtype.kind in "OT":
         return np.array([_spelled(item) for item in text.flat]).reshape(text.shape)
     return _spelled(text)
 
@@ -127,40 +130,6 @@ def str2double(text: Value) -> Value:
 @command("text = char(x,...)", "char([72 105])")
 def char(first: Value, *more: Value) -> Value:
     """Character codes as text, or several texts as rows padded with spaces."""
-    if more or is_cell(first):
-        return _padded([row for part in (first, *more) for row in text_rows(part)])
+    if more or is_cell(first) or is_strings(first):
+        return padded([row for part in (first, *more) for row in text_rows(part)])
     return to_characters(first)
-
-
-@command("text = strcat(a,b,...)", "strcat('net','work')")
-def strcat(*parts: Value) -> str:
-    """Texts joined. Spaces at the end of text in single quotes are dropped."""
-    if any(isinstance(part, String) for part in parts):
-        return String("".join(to_text(part, "Each part") for part in parts))
-    return "".join(to_text(part, "Each part").rstrip(" \t\n") for part in parts)
-
-
-def _same_text(a: Value, b: Value) -> bool:
-    return is_text(a) and is_text(b) and text_rows(a) == text_rows(b)
-
-
-@command("t = strcmp(a,b)", "strcmp('mse','mse')")
-def strcmp(a: Value, b: Value) -> Value:
-    """Whether two texts are the same. With a cell array, one answer per cell."""
-    if is_cell(a) or is_cell(b):
-        left, right = (v if is_cell(v) else cell([v]) for v in (a, b))
-        if 1 not in (left.size, right.size) and left.shape != right.shape:
-            raise ScriptError("strcmp needs cell arrays of the same size.")
-        return np.asarray(np.frompyfunc(_same_text, 2, 1)(left, right), bool)
-    return _same_text(a, b)
-
-
-def _recased(name: str, change: Callable[[str], str], summary: str) -> None:
-    @command(f"text = {name}(text)", f"{name}('Mse')", summary)
-    def recase(text: Value) -> str:
-        changed = change(to_text(text, "The argument"))
-        return String(changed) if isinstance(text, String) else changed
-
-
-_recased("upper", str.upper, "In capitals.")
-_recased("lower", str.lower, "In small letters.")

@@ -109,7 +109,7 @@ class Workbench:
         self, program: Callable[[], syntax.Program], text: str, label: str, *, atomic: bool
     ) -> Outcome:
         session, before, error, stopped = self.session, self.state, None, False
-        session.notes, session.progress = [], None
+        session.notes, session.progress, session.depth = [], None, 0
         try:
             session.execute(program())
         except (Interrupted, KeyboardInterrupt):

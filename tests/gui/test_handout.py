@@ -105,9 +105,9 @@ def test_exercise_2_error_surface(student, tmp_path):
     assert numbers(student.enter(">> network1.IW{1}")) == ["0.1389"]
 
     student.enter("edit suppres")
-    student.fill("File text", SURFACE_FUNCTION)
-    student.press("Save", student.dialog)
-    student.press("Close", student.dialog)
+    student.fill("File text", SURFACE_FUNCTION, student.window.desk)
+    student.press("Save", student.window.desk)
+    student.tab("Manager", student.window)
     assert (tmp_path / "suppres.m").read_text(encoding="utf-8") == SURFACE_FUNCTION
 
     student.enter(f"net = network1; in = {X_TEXT}; tgt = {Y_TEXT};", "e = suppres(net,in,tgt);")

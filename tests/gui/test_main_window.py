@@ -79,19 +79,11 @@ def test_a_failed_save_keeps_the_window_open(student, tmp_path):
 
 def test_an_unsaved_script_is_asked_about(student):
     student.enter("function y = twice(x)\ny = 2*x;\nend")
-    assert student.field("File text").toPlainText().startswith("function y = twice")
+    assert student.window.desk.editor.text.toPlainText().startswith("function y = twice")
     student.answer("Cancel")
     student.window.close()
     assert student.asked == ["Save the changes to this file?"]
     assert student.window.isVisible()
-
-
-def test_the_editor_runs_a_script_and_locates_its_error(student):
-    student.enter("edit lab")
-    student.fill("File text", "a = 1;\nb = missing;\n")
-    student.press("Run", student.dialog)
-    assert "Error in lab.m, line 2" in student.window.console.transcript.toPlainText()
-    assert student.variables == {"a": 1}
 
 
 def test_a_loop_is_typed_line_by_line(student):

@@ -4,7 +4,7 @@ import pytest
 
 from tests.library.octave.cases import describe, program, read
 
-CASES = read("octave.txt") + read("matlab.txt")
+CASES = read("octave.txt") + read("generated.txt") + read("matlab.txt")
 
 
 @pytest.mark.parametrize(("snippet", "answer"), CASES, ids=[snippet for snippet, _ in CASES])

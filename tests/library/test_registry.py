@@ -7,7 +7,9 @@ import pytest
 
 from nntool.library.catalogue import COMMANDS
 
-GENERAL = "arrays random_numbers maths reductions linear_algebra containers text environment help"
+GENERAL = """arrays random_numbers maths reductions linear_algebra containers text environment help
+    rearranging sorting statistics strings calling toolbox charts images plotting plot_settings
+    handle_commands"""
 MODULES = [f"nntool.library.{name}" for name in GENERAL.split()] + [
     "nntool.language.operators",
     "nntool.language.values",

@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import (
     QKeyEvent,
     QKeySequence,
+    QMouseEvent,
     QPalette,
     QResizeEvent,
     QTextCharFormat,
@@ -28,10 +29,14 @@ MOST_LINES_PER_FRAME = 300
 LONGEST_LINE = 4000
 _TONES = {"echo": "accent", "text": "ink", "note": "note", "error": "error"}
 _OVERLONG = re.compile(f"^(.{{{LONGEST_LINE}}}).+", re.MULTILINE)
+_PLACE = re.compile(r"(?:(?<=^Error in )|(?<=^  called from ))(.+?, line \d+)", re.MULTILINE)
 _DEFINITION = re.compile(r"\s*(?:%.*\n\s*)*function\b")
 
 
 class Transcript(QPlainTextEdit):
+    place_chosen = Signal(str, int)
+    """A file and a line that an error names."""
+
     def __init__(self, prompt: Prompt) -> None:
         super().__init__(readOnly=True, undoRedoEnabled=False, maximumBlockCount=MOST_LINES)
         self.prompt = prompt
@@ -41,6 +46,7 @@ class Transcript(QPlainTextEdit):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAccessibleName("Command output")
         self.setAcceptDrops(False)
+        self.viewport().setMouseTracking(True)
 
     def add(self, pieces: list[Event]) -> None:
         self._pieces.extend(pieces)
@@ -51,9 +57,27 @@ class Transcript(QPlainTextEdit):
             style = QTextCharFormat()
             style.setForeground(colors.plotted(getattr(colors, _TONES[kind])))
             needs_break = cursor.positionInBlock() > (LONGEST_LINE if kind == "text" else 0)
-            cursor.insertText("\n" * needs_break + text, style)
+            text = "\n" * needs_break + text
+            for place, part in enumerate(_PLACE.split(text) if kind == "error" else [text]):
+                style.setFontUnderline(is_link := place % 2 == 1)
+                style.setAnchor(is_link)
+                style.setAnchorHref(part * is_link)
+                cursor.insertText(part, style)
         cursor.endEditBlock()
         self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        over_link, shapes = self.anchorAt(event.position().toPoint()), Qt.CursorShape
+        self.viewport().setCursor(shapes.PointingHandCursor if over_link else shapes.IBeamCursor)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if (
+            link := self.anchorAt(event.position().toPoint())
+        ) and not self.textCursor().hasSelection():
+            file, _, line = link.rpartition(", line ")
+            self.place_chosen.emit(file, int(line))
 
     def wipe(self) -> None:
         self._pieces.clear()
@@ -82,7 +106,7 @@ class Console(QFrame):
 
     def __init__(self, runner: Runner) -> None:
         super().__init__()
-        self.runner, self.prompt = runner, Prompt()
+        self.runner, self.prompt = runner, Prompt(runner)
         self.transcript = Transcript(self.prompt)
         self.sign = QLabel(">>", textFormat=Qt.TextFormat.PlainText)
         self.sign.setFont(theme.fixed_font())
@@ -100,9 +124,12 @@ class Console(QFrame):
         self.prompt.entered.connect(self._enter)
         self.prompt.interrupted.connect(runner.stop)
         runner.spoke.connect(self.show_events)
+        runner.polled.connect(lambda: self.sign.setText("? " if runner.is_asking else ">>"))
 
     def _enter(self, text: str) -> None:
-        if _DEFINITION.match(source := without_prompts(text)):
+        if self.runner.is_asking:
+            self.runner.answer(text)
+        elif _DEFINITION.match(source := without_prompts(text)):
             self.edit_requested.emit("", source + "\n")
             note = (
                 "Note: a function lives in its own file. Save it from the editor, then call it.\n"
@@ -118,6 +145,9 @@ class Console(QFrame):
             if kind == "clc":
                 pieces.clear()
                 self.transcript.wipe()
+            elif kind == "ask":
+                pieces.append(Event("text", texts[-1]))
+                self.prompt.setFocus()
             elif kind == "edit":
                 self.edit_requested.emit(texts[-1], "")
             else:

@@ -84,6 +84,8 @@ class FiguresPane(QStackedWidget):
                 self.views[key] = FigureView()
                 self.views[key].placeholder = "This figure is empty. The next plot goes here."
                 self.tabs.addTab(self.views[key], figure_title(key))
+            name = f": {figures[key].name[:40]}".replace("&", "&&") * bool(figures[key].name)
+            self.tabs.setTabText(self.tabs.indexOf(self.views[key]), figure_title(key) + name)
         self.tabs.blockSignals(False)
         self.setCurrentIndex(int(bool(figures)))
         if figures and len(figures) >= len(before):

@@ -1,36 +1,29 @@
 """The line where commands are typed. It grows for a statement that is not finished."""
 
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor
-from PySide6.QtWidgets import QFrame, QPlainTextEdit
+import json
 
-from nntool.gui import theme
-from nntool.language.errors import ParseError
-from nntool.language.parser import parse
+from PySide6.QtCore import QEvent, QSettings, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor
+from PySide6.QtWidgets import QFrame
+
+from nntool.gui.code_edit import CodeEdit
+from nntool.gui.runner import Runner
+from nntool.language.parser import is_unfinished
 
 MOST_LINES = 8
+REMEMBERED = 200  # commands, from one start to the next
 LONGEST_CHECKED = 50_000  # longer text was pasted whole, and parsing it here would stall the window
 
 
-def is_unfinished(text: str) -> bool:
-    try:
-        parse(text[: 0 if len(text) > LONGEST_CHECKED else None])
-    except ParseError as error:
-        return error.unfinished
-    return False
-
-
-class Prompt(QPlainTextEdit):
+class Prompt(CodeEdit):
     entered = Signal(str)
     interrupted = Signal()
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.recalled: list[str] = []
-        self._position, self._draft = 0, ""
-        self.setFont(theme.fixed_font())
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(runner)
+        self.recalled: list[str] = json.loads(str(QSettings().value("commands", "[]")))
+        self._position, self._draft = len(self.recalled), ""
         self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setTabChangesFocus(True)
         self.setAcceptDrops(False)  # a dropped file is for the main window
         self.setAccessibleName("Command")
         self.setPlaceholderText("Type a command, or help, and press Enter")
@@ -57,7 +50,11 @@ class Prompt(QPlainTextEdit):
 
     def _enter(self) -> None:
         text = self.toPlainText()
-        if is_unfinished(text):
+        if self.runner.is_asking:
+            self.clear()
+            self.entered.emit(text)
+            return
+        if len(text) < LONGEST_CHECKED and is_unfinished(text):
             self.moveCursor(QTextCursor.MoveOperation.End)
             self.insertPlainText("\n")
             return
@@ -66,13 +63,19 @@ class Prompt(QPlainTextEdit):
             self.setPlaceholderText("")
             if self.recalled[-1:] != [text]:
                 self.recalled.append(text)
+                kept = [line for line in self.recalled[-REMEMBERED:] if len(line) < 2000]
+                QSettings().setValue("commands", json.dumps(kept))
             self.entered.emit(text)
         self._position = len(self.recalled)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, cursor = event.key(), self.textCursor()
         shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if self.completes(event):
+            return
+        if key in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
+            self.window().focusNextPrevChild(key == Qt.Key.Key_Tab)
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.insertPlainText("\n") if shifted else self._enter()
         elif key == Qt.Key.Key_Up and cursor.blockNumber() == 0:
             self._recall(-1)

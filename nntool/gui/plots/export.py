@@ -1,18 +1,19 @@
-"""Figures as PNG and SVG. They are always drawn on white, for reports."""
+"""Figures as files. They are always drawn on white, for reports."""
 
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QImage, QImageWriter, QPainter
+from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from nntool.figures.model import Figure, FigureKey
 from nntool.files.disk import replacing
 from nntool.gui import theme
 from nntool.gui.plots.figure_view import FigureView
+from nntool.library.handle_commands import PICTURES
 
 SHARPNESS = 2
 
@@ -46,11 +47,19 @@ def figure_image(figure: Figure) -> QImage:
 
 
 def figure_bytes(figure: Figure, kind: str) -> bytes:
-    """`kind` is "png" or "svg"."""
+    """`kind` is "svg", "pdf", or a kind of picture such as "png"."""
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    if kind == "png":
-        QImageWriter(buffer, b"png").write(figure_image(figure))
+    if kind == "pdf":
+        with _laid_out(figure) as view:
+            pages = QPdfWriter(buffer)
+            pages.setResolution(view.logicalDpiX())
+            pages.setPageSize(QPageSize(view.size() * (72 / view.logicalDpiX())))
+            pages.setPageMargins(QMarginsF())
+            with QPainter(pages) as painter:
+                view.render(painter, QPoint())
+    elif kind != "svg":
+        QImageWriter(buffer, kind.encode()).write(figure_image(figure))
     else:
         with _laid_out(figure) as view:
             svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
@@ -64,6 +73,7 @@ def figure_bytes(figure: Figure, kind: str) -> bytes:
 
 
 def save_figure(figure: Figure, path: Path) -> None:
-    content = figure_bytes(figure, "svg" if path.suffix.lower() == ".svg" else "png")
+    suffix = path.suffix.lower()
+    content = figure_bytes(figure, suffix[1:] if suffix in PICTURES else "png")
     with replacing(path) as stream:
         stream.write(content)

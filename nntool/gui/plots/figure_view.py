@@ -84,10 +84,16 @@ class FigureView(QWidget):
 
     def _arrange(self) -> None:
         metrics, width, height = QFontMetrics(self._title_font()), self.width(), self.height()
-        titles = []
+        above = (metrics.height() * (1 + self.figure.title.count("\n")) + 8) * bool(
+            self.figure.title
+        )
+        titles, height = (
+            [(QRect(0, 0, width, above), self.figure.title)] * bool(above),
+            height - above,
+        )
         for tile, panel in self.figure.panels.items():
             across, down = (tile.right - tile.left) * width, (tile.bottom - tile.top) * height
-            cell = QRectF(tile.left * width, tile.top * height, across, down).toRect()
+            cell = QRectF(tile.left * width, above + tile.top * height, across, down).toRect()
             if isinstance(panel, Axes) and panel.title:
                 room = cell.adjusted(6, 0, -6, 0)
                 needed = metrics.boundingRect(room, _TITLE_FLAGS, panel.title).height()

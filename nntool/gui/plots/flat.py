@@ -4,6 +4,7 @@ import html
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent, QPainter, QPen, QTr
 from PySide6.QtWidgets import QGraphicsObject
 
 from nntool.engine.data import Vector
-from nntool.figures.model import Axes, Contour, Line, Picture, Series, Text
+from nntool.figures.model import Axes, Contour, Line, Patch, Picture, Series, Text
 from nntool.gui.plots import marks
 from nntool.gui.plots.contours import ContourShapes
 from nntool.gui.plots.layer_cache import LayerCache
@@ -27,9 +28,22 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
     log = False
     names: tuple[str, ...] = ()
 
+    places: tuple[float, ...] | None = None
+
+    def _chosen(self) -> list[float]:
+        given = (
+            np.arange(1.0, len(self.names) + 1) if self.places is None else np.array(self.places)
+        )
+        return list(scaled(given, self.log).tolist())
+
     def ticks(self, low: float, high: float, pixels: float) -> list[float]:
-        if self.names:
-            return [float(i) for i, name in enumerate(self.names, 1) if name and low <= i <= high]
+        if self.names or self.places is not None:
+            names = chain(self.names, repeat("" if self.names else "-"))
+            return [
+                at
+                for at, name in zip(self._chosen(), names, strict=False)
+                if name and low <= at <= high
+            ]
         spacing = 48 if self.orientation == "left" else 80
         if not high - low > 1e-15 * max(abs(low), abs(high), 1e-280):
             return []
@@ -44,16 +58,16 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
         return list(round_ticks(low, high, min(most, high - low) if self.log else most).tolist())
 
     def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
-        return [(1.0, self.ticks(low, high, pixels))]
+        return [(1.0, self.ticks(min(low, high), max(low, high), pixels))]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self.names:
             room = 90 if self.orientation == "left" else int(self.width() / len(self.names)) - 4
             elide, mode = QFontMetrics(self.font()).elidedText, Qt.TextElideMode.ElideRight
-            return [elide(self.names[int(value) - 1], mode, room) for value in values]
+            return [elide(self.names[self._chosen().index(value)], mode, room) for value in values]
         if self.log:
             return [f"{10.0**v:.5g}" if abs(v) < 300 else f"1e{v:+.0f}" for v in values]
-        return [tick_text(value, *self.range) for value in values]
+        return [tick_text(value, *sorted(self.range)) for value in values]
 
 
 class _Canvas(QGraphicsObject):
@@ -119,9 +133,14 @@ class FlatPlot(pg.GraphicsView):  # type: ignore[misc]
             if (ruler.labelText, ruler.log) != (html.escape(label), log):
                 ruler.log, ruler.picture, self.zoomed = log, None, False
                 ruler.setLabel(html.escape(label))
-        for ruler, names in zip(self.rulers.values(), (axes.xticks, axes.yticks), strict=True):
-            if ruler.names != names:
-                ruler.names, ruler.picture = names, None
+        ticks = (axes.xticks, axes.xplaces), (axes.yticks, axes.yplaces)
+        for ruler, chosen in zip(self.rulers.values(), ticks, strict=True):
+            if (ruler.names, ruler.places) != chosen:
+                (ruler.names, ruler.places), ruler.picture = chosen, None
+            if axes.bare != before.bare:
+                ruler.setVisible(not axes.bare)
+        if axes.y_reversed != before.y_reversed:
+            self.box.invertY(axes.y_reversed)
         same_frame = axes.xlim and (axes.xlim, axes.ylim) == (before.xlim, before.ylim)
         if axes.series[:1] != before.series[:1] and not same_frame:
             self.zoomed = False  # a new plot, not a change to the old one
@@ -134,7 +153,7 @@ class FlatPlot(pg.GraphicsView):  # type: ignore[misc]
 
     def reset_view(self) -> None:
         axes, self.zoomed = self.axes, False
-        margin = 0.04 if any(isinstance(each, Line) for each in axes.series) else 0
+        margin = 0.04 if any(isinstance(each, Line | Patch) for each in axes.series) else 0
         across = span((each.x for each in axes.series), axes.xlim, axes.xlog, margin)
         up = span((each.y for each in axes.series), axes.ylim, axes.ylog, 1.5 * margin)
         if [list(across), list(up)] != self.box.viewRange():
@@ -160,13 +179,15 @@ class FlatPlot(pg.GraphicsView):  # type: ignore[misc]
     def to_pixels(self) -> QTransform:
         """From the axes' coordinates to those of the plotting area."""
         (left, right), (bottom, top) = self.box.viewRange()
+        bottom, top = (top, bottom) if self.axes.y_reversed else (bottom, top)
         across, down = self.box.width() / (right - left), self.box.height() / (bottom - top)
         return QTransform(across, 0, 0, down, -left * across, -top * down)
 
-    def pixels(self, line: Line) -> tuple[Vector, Vector]:
+    def pixels(self, line: Line | Patch | Text) -> tuple[Vector, Vector]:
         to = self.to_pixels()
         x, y = scaled(line.x, self.axes.xlog), scaled(line.y, self.axes.ylog)
-        return x * to.m11() + to.dx(), y * to.m22() + to.dy()
+        length = min(len(x), len(y))  # a script may have set only one of them so far
+        return x[:length] * to.m11() + to.dx(), y[:length] * to.m22() + to.dy()
 
     def _in_box(self, position: QPointF) -> QPointF:
         return QPointF(self.box.mapFromScene(self.mapToScene(position.toPoint())))
@@ -213,7 +234,9 @@ class FlatPlot(pg.GraphicsView):  # type: ignore[misc]
             elif isinstance(each, Picture):
                 marks.draw_picture(painter, each, self.to_pixels(), self.colors)
             elif isinstance(each, Text):
-                marks.draw_words(painter, each, self.to_pixels(), self.colors)
+                marks.draw_words(painter, *self.pixels(each), each, self.colors)
+            elif isinstance(each, Patch):
+                marks.draw_patch(painter, *self.pixels(each), each, self.colors)
             elif isinstance(each, Line):
                 marks.draw_line(painter, *self.pixels(each), each, self.colors, area)
 
@@ -232,6 +255,9 @@ class FlatPlot(pg.GraphicsView):  # type: ignore[misc]
 
         self._cache.draw(painter, area.size(), key, backdrop) if heavy else backdrop(painter)
         self._draw_series(painter, series[len(heavy) :], area)
+        for each in series if self.axes.colorbar else ():
+            if isinstance(each, Picture):
+                marks.draw_colorbar(painter, each, area, colors)
         if self.axes.legend and (entries := marks.legend_entries(self.axes.series)):
             x, y = np.hstack(
                 [
@@ -239,7 +265,7 @@ class FlatPlot(pg.GraphicsView):  # type: ignore[misc]
                     *(
                         self.pixels(_some_points(each))
                         for each in series[:50]
-                        if isinstance(each, Line)
+                        if isinstance(each, Line | Patch)
                     ),
                 ]
             )
@@ -252,9 +278,9 @@ class FlatPlot(pg.GraphicsView):  # type: ignore[misc]
             marks.draw_legend(painter, entries, corner, colors)
 
 
-def _some_points(line: Line) -> Line:
+def _some_points(line: Line | Patch) -> Line:
     """Enough points along a line to tell which corner it leaves free."""
     x, y = (values[:: 1 + len(values) // 100] for values in (line.x, line.y))
-    if line.style and 1 < len(x) < 40:
+    if getattr(line, "style", "-") and min(len(x), len(y)) > 1 and len(x) < 40:
         x, y = (np.interp(np.linspace(0, len(v) - 1, 40), np.arange(len(v)), v) for v in (x, y))
     return Line(x, y)

@@ -20,7 +20,7 @@ from PySide6.QtGui import (
 )
 
 from nntool.engine.data import Vector
-from nntool.figures.model import Line, Picture, Series, Surface, Text
+from nntool.figures.model import Line, Patch, Picture, Series, Surface, Text, shades
 from nntool.gui.theme import Colors
 
 MOST_SHAPES = 400  # markers drawn one by one; more are stamped from a small picture
@@ -162,29 +162,62 @@ def draw_line(
 def draw_picture(
     painter: QPainter, picture: Picture, to_pixels: QTransform, colors: Colors
 ) -> None:
-    alpha = round(255 * picture.opacity) << 24
-    table = np.array(
-        [*(colors.plotted(c).rgb() & 0xFFFFFF | alpha for c in picture.colors), 0], np.uint32
+    alpha, tone = (
+        round(255 * picture.opacity) << 24,
+        colors.plotted if picture.opacity < 1 else QColor,
     )
-    pixels = np.ascontiguousarray(table[picture.codes[::-1]])
+    table = np.array([*(tone(c).rgb() & 0xFFFFFF | alpha for c in picture.colors), 0], np.uint32)
+    pixels = np.ascontiguousarray(table[picture.codes[:: -1 if to_pixels.m22() < 0 else 1]])
     image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_ARGB32)
     corners = (QPointF(x, y) for x, y in zip(picture.x, picture.y, strict=True))
     painter.drawImage(to_pixels.mapRect(QRectF(*corners)), image)
 
 
-def draw_words(painter: QPainter, text: Text, to_pixels: QTransform, colors: Colors) -> None:
+def draw_colorbar(painter: QPainter, picture: Picture, box: QRectF, colors: Colors) -> None:
+    low, high = (f"{value:.3g}" for value in picture.values)
+    metrics = painter.fontMetrics()
+    width, line = max(26, *map(metrics.horizontalAdvance, (low, high))) + 8, metrics.height()
+    frame = QRectF(box.right() - width - 6, box.top() + 6, width, min(box.height() - 12, 200))
+    painter.fillRect(frame, QColor(colors.paper))
+    strip = QRectF(frame.center().x() - 7, frame.top() + line, 14, frame.height() - 2 * line)
+    for i, code in enumerate(reversed(picture.colors)):
+        painter.fillRect(
+            strip.adjusted(0, strip.height() * i / len(picture.colors), 0, 0), QColor(code)
+        )
     painter.setPen(QColor(colors.ink))
-    for x, y, word in zip(text.x, text.y, text.words, strict=True):
-        frame = QRectF(painter.fontMetrics().boundingRect(word)).adjusted(-3, 0, 3, 0)
-        frame.moveCenter(to_pixels.map(QPointF(x, y)))
+    for text, edge in (high, Qt.AlignmentFlag.AlignTop), (low, Qt.AlignmentFlag.AlignBottom):
+        painter.drawText(frame, Qt.AlignmentFlag.AlignHCenter | edge, text)
+
+
+def draw_patch(painter: QPainter, x: Vector, y: Vector, patch: Patch, colors: Colors) -> None:
+    color, path = (
+        colors.plotted(patch.color),
+        arrayToQPath(x.clip(-FAR, FAR), y.clip(-FAR, FAR), "finite"),
+    )
+    color.setAlphaF(patch.opacity)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(x) < 2000)
+    painter.fillPath(path, color)
+    if len(x) < 500:
+        painter.strokePath(path, QPen(QColor(colors.paper), 0.8))
+
+
+def draw_words(painter: QPainter, x: Vector, y: Vector, text: Text, colors: Colors) -> None:
+    painter.setPen(colors.plotted(text.color))
+    seen = (np.abs(x) < FAR) & (np.abs(y) < FAR)
+    for place in np.flatnonzero(seen)[:MOST_STAMPS]:
+        word = text.words[place % len(text.words)]
+        frame = QRectF(QPointF(), painter.fontMetrics().size(0, word)).adjusted(-3, 0, 3, 0)
+        frame.moveCenter(QPointF(x[place] + (not text.centred) * frame.width() / 2, y[place]))
         if text.boxed:
             painter.fillRect(frame, QColor(colors.paper))
         painter.drawText(frame, Qt.AlignmentFlag.AlignCenter, word)
 
 
-def legend_entries(series: Sequence[Series]) -> list[Line | Surface]:
-    drawn = [each for each in series if isinstance(each, Line | Surface)]
-    return [each for each in drawn if each.label][:MOST_LEGEND_ROWS]
+def legend_entries(series: Sequence[Series]) -> list[Line | Surface | Patch]:
+    drawn = [each for each in series if isinstance(each, Line | Surface | Patch) and each.label]
+    return list({each.handle or id(each): each for each in reversed(drawn)}.values())[::-1][
+        :MOST_LEGEND_ROWS
+    ]
 
 
 def legend_corners(painter: QPainter, entries: Sequence[Series], box: QRectF) -> list[QRectF]:
@@ -200,7 +233,7 @@ def legend_corners(painter: QPainter, entries: Sequence[Series], box: QRectF) ->
 
 
 def draw_legend(
-    painter: QPainter, entries: Sequence[Line | Surface], frame: QRectF, colors: Colors
+    painter: QPainter, entries: Sequence[Line | Surface | Patch], frame: QRectF, colors: Colors
 ) -> None:
     paper, metrics = QColor(colors.paper), painter.fontMetrics()
     paper.setAlpha(225)
@@ -209,7 +242,7 @@ def draw_legend(
     painter.drawRoundedRect(frame, 3, 3)
     for i, each in enumerate(entries):
         left, middle = frame.left() + 8, frame.top() + 4 + (i + 0.5) * (metrics.height() + 2)
-        if isinstance(each, Surface):
+        if not isinstance(each, Line):
             painter.fillRect(
                 QRectF(left, middle - 5, 24, 10), colors.plotted(each.color or colors.faint)
             )
@@ -224,9 +257,4 @@ def draw_legend(
         painter.drawText(QPointF(left + 31, middle + metrics.ascent() / 2 - 1.5), text)
 
 
-_VIRIDIS = np.array([[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 231, 37]])
-HEIGHT_COLORS = [
-    QColor(*(round(np.interp(i / 63, np.linspace(-0.15, 1, 5), channel)) for channel in _VIRIDIS.T))
-    for i in range(64)
-]
-"""From low to high: the viridis scale, less its darkest end."""
+HEIGHT_COLORS = [QColor(code) for code in shades()]

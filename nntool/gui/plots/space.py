@@ -177,7 +177,9 @@ class SpacePlot(QWidget):
             self._cache.draw(painter, whole.size(), key, self._draw_backdrop)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for each in self.axes.series:
-                if isinstance(each, Line):
+                if isinstance(each, Line) and each.x.shape == each.y.shape == np.shape(
+                    each.x if each.z is None else each.z
+                ):
                     points = self._in_cube(each.x, each.y, each.x * 0 if each.z is None else each.z)
                     points[(np.abs(points) > 0.501).any(axis=1)] = np.nan
                     x, y = camera(points).T

@@ -10,6 +10,7 @@ import subprocess
 from pathlib import Path
 
 from nntool.language.values import class_of, is_cell, is_text, items_of, size_of, to_array
+from tests.library.octave import generate
 
 FOLDER = Path(__file__).parent
 ARROW = "  => "
@@ -39,8 +40,8 @@ def describe(x):
     return " ".join([f"{class_of(x)} {size_of(x)}", *parts])
 
 
-def record():
-    snippets = [snippet for snippet, _ in read("octave.txt")]
+def record(name):
+    snippets = [snippet for snippet, _ in read(name)]
     quoted = (program(snippet).replace("'", "''") for snippet in snippets)
     script = "".join(
         f"clear; try, evalc('{code}'); disp(describe(x)); catch, disp('error'); end\n"
@@ -49,11 +50,14 @@ def record():
     command = ["octave-cli", "--quiet", "--norc"]
     run = subprocess.run(command, input=script, cwd=FOLDER, capture_output=True, text=True)
     answers = dict(zip(snippets, run.stdout.splitlines(), strict=True))
-    path = FOLDER / "octave.txt"
+    path = FOLDER / name
     lines = (line.partition(ARROW)[0] for line in path.read_text(encoding="utf-8").splitlines())
     text = "".join(f"{s}{ARROW}{answers[s]}\n" if s in answers else f"{s}\n" for s in lines)
     path.write_text(text, encoding="utf-8")
 
 
 if __name__ == "__main__":
-    record()
+    lines = ["# Made by generate.py, with answers from GNU Octave.", *generate.snippets()]
+    (FOLDER / "generated.txt").write_text("\n".join(lines) + "\n", encoding="utf-8")
+    record("octave.txt")
+    record("generated.txt")

@@ -1,0 +1,172 @@
+"""A small editor for script and function files, such as a handout's suppres.m."""
+
+import re
+from pathlib import Path
+
+from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QKeyEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTextCursor,
+    QTextFormat,
+)
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
+from shiboken6 import isValid
+
+from nntool.engine.errors import NNToolError
+from nntool.files.disk import read_text, write_text
+from nntool.gui import theme, widgets
+from nntool.gui.code_edit import CodeEdit
+from nntool.gui.runner import Runner
+from nntool.gui.widgets import Answer
+from nntool.language.unparse import unparse_statement
+from nntool.workbench import clicks
+from nntool.workbench.importing import shown_path
+from nntool.workbench.workbench import Outcome
+
+M_FILES = "Scripts and functions (*.m)"
+_FUNCTION_NAME = re.compile(r"\s*(?:%.*\n\s*)*+function\b(?:[^=\n(]*=)?\s*(\w+)")
+
+
+class _LineNumbers(QWidget):
+    def __init__(self, text: "ScriptEdit") -> None:
+        super().__init__(text)
+        self.text = text
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text, colors = self.text, theme.colors()
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), QColor(colors.stripe))
+            painter.setPen(QColor(colors.faint))
+            block = text.firstVisibleBlock()
+            while block.isValid():
+                room = text.blockBoundingGeometry(block).translated(text.contentOffset()).toRect()
+                if room.top() > self.height():
+                    break
+                place = QRect(0, room.top(), self.width() - 5, room.height())
+                painter.drawText(place, Qt.AlignmentFlag.AlignRight, str(block.blockNumber() + 1))
+                block = block.next()
+
+
+class ScriptEdit(CodeEdit):
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(runner)
+        self.numbers = _LineNumbers(self)
+        self.setAccessibleName("File text")
+        self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.setTabStopDistance(4 * self.fontMetrics().horizontalAdvance(" "))
+        self.updateRequest.connect(lambda: self.numbers.update())
+        self.blockCountChanged.connect(self._make_room)
+        self.document().contentsChange.connect(lambda: self.setExtraSelections([]))
+        self._make_room()
+
+    def _make_room(self) -> None:
+        width = self.fontMetrics().horizontalAdvance("0" * max(2, len(str(self.blockCount())))) + 12
+        self.setViewportMargins(width, 0, 0, 0)
+        inner = self.contentsRect()
+        self.numbers.setGeometry(inner.left(), inner.top(), width, inner.height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._make_room()
+
+    def show_line(self, number: int) -> None:
+        """Marked until the next edit."""
+        colors, mark = theme.colors(), QTextEdit.ExtraSelection()
+        mark.cursor = QTextCursor(
+            self.document().findBlockByNumber(min(number, self.blockCount()) - 1)
+        )
+        mark.format.setBackground(theme.blend(QColor(colors.error), QColor(colors.paper), 0.8))
+        mark.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
+        self.setExtraSelections([mark])
+        self.setTextCursor(mark.cursor)
+        self.centerCursor()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.completes(event):
+            return
+        cursor = self.textCursor()
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            line = cursor.block().text()[: cursor.positionInBlock()]
+            self.insertPlainText("\n" + line[: len(line) - len(line.lstrip())])
+            self.ensureCursorVisible()
+        else:
+            super().keyPressEvent(event)
+
+
+class Editor(QWidget):
+    renamed = Signal()
+    failed_at = Signal(str, int)
+
+    def __init__(self, runner: Runner, path: Path | None, text: str = "") -> None:
+        content = read_text(path) if path and path.exists() else ""
+        super().__init__()
+        self.runner, self.path = runner, path
+        self.text, self.message = ScriptEdit(runner), widgets.Message()
+        self.text.setPlainText(content)
+        self.text.modificationChanged.connect(self.renamed)
+        self.text.insertPlainText(text)
+        save, run = (
+            widgets.button("Save", self.save, "Ctrl+S"),
+            widgets.button("Run", self.run, "F5"),
+        )
+        footer = widgets.row(self.message, save, run, grow=self.message)
+        self.setLayout(widgets.snug(widgets.column(self.text, footer, grow=self.text)))
+        self.setFocusProxy(self.text)
+
+    @property
+    def title(self) -> str:
+        return (
+            self.path.name if self.path else "untitled"
+        ) + "*" * self.text.document().isModified()
+
+    def _function_name(self) -> str | None:
+        match = _FUNCTION_NAME.match(self.text.toPlainText())
+        return match[1] if match else None
+
+    def save(self) -> bool:
+        folder = self.runner.session.folder
+        suggested = folder / f"{self._function_name() or 'untitled'}.m"
+        if not (path := self.path or widgets.file_to_save(self, "Save", suggested, M_FILES)):
+            return False
+        try:
+            write_text(path, self.text.toPlainText())
+        except NNToolError as error:
+            self.path = None
+            self.message.say(str(error), "error")
+            return False
+        self.path = path
+        self.text.document().setModified(False)
+        self.renamed.emit()
+        if self._function_name() and path.parent.resolve() != folder.resolve():
+            self.message.say(f"Saved. To call it, make {path.parent} the current folder.", "note")
+        else:
+            self.message.say(f"Saved {path.name}.", "good")
+        return True
+
+    def run(self) -> None:
+        on_disk = self.path and self.path.exists() and not self.text.document().isModified()
+        if (on_disk or self.save()) and self.path:
+            self.text.setExtraSelections([])
+            self.message.clear()
+            file = shown_path(self.path, self.runner.session.folder)
+            self.runner.type(unparse_statement(clicks.command("run", str(file))), self._finished)
+
+    def _finished(self, outcome: Outcome) -> None:
+        if not isValid(self):
+            return
+        self.message.report(outcome._replace(notes=()), "Stopped." if outcome.stopped else "Done.")
+        for place in (
+            [each for each in outcome.error.places if each.file][:1] if outcome.error else ()
+        ):
+            self.failed_at.emit(*place)
+
+    def may_close(self) -> bool:
+        if not self.text.document().isModified():
+            return True
+        question = f"Save the changes to {self.path.name if self.path else 'this file'}?"
+        answer = widgets.ask(self, "Editor", question, Answer.Save | Answer.Discard | Answer.Cancel)
+        return self.save() if answer == Answer.Save else answer == Answer.Discard

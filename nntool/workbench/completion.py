@@ -1,0 +1,40 @@
+"""What Tab can make of the text before the cursor."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from nntool.engine.errors import NNToolError
+from nntool.language.lexer import KEYWORDS
+from nntool.language.parser import parse_expression
+from nntool.library.catalogue import COMMANDS
+from nntool.library.containers import field_names
+from nntool.library.manager import MANAGER
+from nntool.workbench.forms import Trial
+from nntool.workbench.state import State
+
+_FILE = re.compile(r"(?:(?<![\w)\]}'.])['\"]|\b(?:load|save|run|edit|cd) +)([^'\"\n]*)$")
+_FIELD = re.compile(r"([A-Za-z]\w*(?:\.\w+|\{[\d, ]+\})*)\.(\w*)$")
+_NAME = re.compile(r"[A-Za-z]\w*$")
+
+
+def completions(before: str, state: State, folder: Path) -> tuple[str, list[str]]:
+    """The word that is being typed, and what may take its place: a name, a field or a file."""
+    before, known, typed = before[-200:], list[str](), ""
+    if match := _FILE.search(before):
+        inner, _, typed = match[1].rpartition("/")
+        with suppress(OSError, ValueError):
+            known = [path.name for path in (folder / inner).iterdir() if path.name[0] != "."]
+        known += [name for name in COMMANDS if typed and COMMANDS[name].topic.count("etwork")]
+    elif match := _FIELD.search(before):
+        typed = match[2]
+        with suppress(NNToolError):
+            known = field_names(Trial(state, folder).value_of(parse_expression(match[1])))
+    elif match := _NAME.search(before):
+        typed = match[0]
+        known = [*state.variables, *COMMANDS, *KEYWORDS, MANAGER]
+        known += [path.stem for path in folder.glob("*.m")]
+    exact = {name for name in known if name.startswith(typed)}
+    return typed, sorted(
+        exact or {n for n in known if n.lower().startswith(typed.lower())}, key=str.lower
+    )
