@@ -3,7 +3,15 @@
 import sys
 from importlib import import_module
 
-for group in sys.argv[1:] or ["engine", "classifiers", "files", "language", "commands", "window"]:
+for group in sys.argv[1:] or [
+    "engine",
+    "multilayer",
+    "classifiers",
+    "files",
+    "language",
+    "commands",
+    "window",
+]:
     print(f"\n### {group.title()}\n")
     print("| Task | Size | Ours | Peer | Peer / ours |\n|---|---|---|---|---|")
     for row in import_module(f"benchmarks.{group}").rows():

@@ -13,11 +13,22 @@ from nntool.engine.datasets import (
     gaussians_dataset,
     iris_dataset,
     line_dataset,
+    wave_dataset,
     zoo_dataset,
 )
 from nntool.engine.errors import NNToolError, NNToolWarning
 from nntool.engine.initialisation import configure, init, revert
 from nntool.engine.linear import linearlayer, maxlinlr, newlin, newlind
+from nntool.engine.multilayer import (
+    cascadeforwardnet,
+    feedforwardnet,
+    fitnet,
+    newcf,
+    newff,
+    newfftd,
+    patternnet,
+    timedelaynet,
+)
 from nntool.engine.network import Network
 from nntool.engine.neurons import newadaline, newlogistic, newp, newperceptron, perceptron
 from nntool.engine.performance import mae, mse, perform, sse
@@ -25,10 +36,11 @@ from nntool.engine.samples import preparets
 from nntool.engine.simulation import sim, simulate
 from nntool.engine.surface import errsurf
 from nntool.engine.training.adaptation import adapt
-from nntool.engine.training.loop import train
 from nntool.engine.training.playback import learning_path
 from nntool.engine.training.rate_study import compare_rates
 from nntool.engine.training.record import Record
+from nntool.engine.training.train import train
+from nntool.engine.wiring import unscaled
 
 if TYPE_CHECKING:
     from nntool.files.api import load, readdata, readmatrix
@@ -44,6 +56,7 @@ __all__ = [
     "adapt",
     "ages_dataset",
     "blobs_dataset",
+    "cascadeforwardnet",
     "circles_dataset",
     "classify",
     "compare_rates",
@@ -51,6 +64,8 @@ __all__ = [
     "configure",
     "errsurf",
     "evaluate",
+    "feedforwardnet",
+    "fitnet",
     "gate_dataset",
     "gaussians_dataset",
     "init",
@@ -65,6 +80,9 @@ __all__ = [
     "minmax",
     "mse",
     "newadaline",
+    "newcf",
+    "newff",
+    "newfftd",
     "newlin",
     "newlind",
     "newlogistic",
@@ -73,6 +91,7 @@ __all__ = [
     "newp",
     "newperceptron",
     "newsvm",
+    "patternnet",
     "perceptron",
     "perform",
     "preparets",
@@ -84,7 +103,10 @@ __all__ = [
     "simulate",
     "splitdata",
     "sse",
+    "timedelaynet",
     "train",
+    "unscaled",
+    "wave_dataset",
     "zoo_dataset",
 ]
 

@@ -44,9 +44,11 @@ class Bench(Workbench):
 
 
 def nan_free(value):
-    """NaN never equals itself, and a training record is full of it."""
+    """NaN never equals itself, and a training record is full of it. Nor does its time repeat."""
+    if class_of(value) == "cell":
+        return {str(place): nan_free(item) for place, item in enumerate(value.flat)}
     if isinstance(value, dict):
-        return {name: nan_free(item) for name, item in value.items()}
+        return {name: nan_free(item) for name, item in value.items() if name != "time"}
     return (
         np.nan_to_num(value, nan=-1.0) + np.zeros((1, 1)) if class_of(value) == "double" else value
     )

@@ -26,8 +26,8 @@ from nntool.engine.network import B1, BIAS, IW1, Layer, Network, Slot, Weight
 from nntool.engine.neurons import newadaline, newlogistic, newperceptron
 from nntool.engine.parameters import BOX, GAMMA, PENALTY
 from nntool.engine.samples import check_pair
-from nntool.engine.training.loop import train
 from nntool.engine.training.record import Stop
+from nntool.engine.training.train import train
 
 MAX_SVM_SAMPLES = 50_000  # the fit takes quadratic time, and cannot be stopped
 MAX_SVM_ITERATIONS = 5_000_000

@@ -58,6 +58,13 @@ def gate_dataset(gate: str = "and") -> Pair:
     return np.array([[0.0, 0, 1, 1], [0, 1, 0, 1]]), np.array([outputs], dtype=np.float64)
 
 
+def wave_dataset(count: float = 30, seed: float = 0) -> Pair:
+    """One period of a sine from -1 to 1, with noise of deviation 0.2."""
+    random, _ = _start(count, seed, 1)
+    inputs = np.linspace(-1, 1, int(count))[None]
+    return inputs, np.sin(np.pi * inputs) + random.normal(0, 0.2, inputs.shape)
+
+
 def _start(count: float, seed: float, classes: int) -> tuple["np.random.RandomState", Matrix]:
     if not (
         count >= classes and float(count).is_integer() and 0 <= seed < 2**32 and seed == int(seed)

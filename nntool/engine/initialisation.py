@@ -1,65 +1,113 @@
 """Sizing a network and giving it starting weights."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
-from numbers import Integral
 
 import numpy as np
 
-from nntool.engine.data import DataLike, Matrix, as_data, columns, frozen, minmax, require_finite
-from nntool.engine.errors import NNToolError, look_up
+from nntool.engine.classes import find_classes, is_flags, label_rows
+from nntool.engine.data import DataLike, Matrix, as_data, columns, frozen, is_text, minmax
+from nntool.engine.errors import look_up
 from nntool.engine.monitor import current_monitor
-from nntool.engine.network import Network, require_network
-from nntool.engine.samples import check_pair
+from nntool.engine.network import BIAS, INPUT, Network, Slot, require_network
+from nntool.engine.randomness import Draw, seed_of, uniform
+from nntool.engine.samples import check_pair, require_known
+from nntool.engine.transfer import TRANSFERS
 
-Draw = Callable[[int], Matrix]
-"""So many uniform random numbers from [0, 1)."""
+Shape = tuple[int, ...]
+Starts = dict[Slot, Matrix]
 
 
-def _rands(shape: tuple[int, ...], draw: Draw) -> Matrix:
+def _rands(shape: Shape, draw: Draw) -> Matrix:
     return 2 * draw(shape[0] * shape[1]).reshape(shape, order="F") - 1
 
 
-INITIALISERS: dict[str, Callable[[tuple[int, ...], Draw], Matrix]] = {
+def _unit_length(values: Matrix, axis: int) -> Matrix:
+    return np.asarray(values / np.linalg.norm(values, axis=axis, keepdims=True))
+
+
+INITIALISERS: dict[str, Callable[[Shape, Draw], Matrix]] = {
     "initzero": lambda shape, draw: np.zeros(shape),
     "rands": _rands,
+    "randsmall": lambda shape, draw: 0.001 * _rands(shape, draw),
+    "randnr": lambda shape, draw: _unit_length(_rands(shape, draw), 1),
+    "randnc": lambda shape, draw: _unit_length(_rands(shape, draw), 0),
 }
 
 
-def uniform(seed: int | Draw | None) -> Draw:
-    """A source of random numbers. numpy.random is slow to import, so it waits for a draw."""
-    if callable(seed):
-        return seed
-    if seed is not None and not (isinstance(seed, Integral) and 0 <= seed < 2**32):
-        raise NNToolError(f"seed must be a whole number from 0 to {2**32 - 1:,}, not {seed!r}.")
-    state: np.random.RandomState | None = None
+def _each_weight(net: Network, layer: int, draw: Draw) -> Starts:
+    return {
+        slot: look_up(INITIALISERS, weight.init_fcn, "weight initialisation function")(
+            weight.values.shape, draw
+        )
+        for slot, weight in net.weights.items()
+        if slot.layer == layer and weight.init_fcn
+    }
 
-    def draw(n: int) -> Matrix:
-        nonlocal state
-        state = state or np.random.RandomState(seed)
-        return state.random_sample(n)
 
-    return draw
+def _source_ranges(net: Network, source: int) -> Matrix:
+    if source == INPUT:
+        scaling = net.input_scaling
+        inner = np.sort(scaling.inward(net.ranges)) if scaling else net.ranges
+        return np.tile(inner, (len(net.delays), 1))
+    layer = net.layers[source - 1]
+    ends = TRANSFERS[layer.transfer_fcn].reach
+    return np.tile(ends if math.isfinite(ends[1]) else (-1.0, 1.0), (layer.size, 1))
+
+
+def _spread(size: int, ranges: Matrix, active: tuple[float, float], draw: Draw) -> Matrix:
+    """[W b] that tile the inputs' ranges with the steep part of the transfer function."""
+    varies = ranges[:, 1] > ranges[:, 0]
+    (low, high), result = ranges[varies].T, np.zeros((size, len(ranges) + 1))
+    if len(low):
+        length = 0.7 * size ** (1 / len(low)) * (active[1] - active[0]) / 2
+        weights = length * INITIALISERS["randnr"]((size, len(low)), draw)
+        biases = length * np.linspace(-1, 1, size) * np.sign(weights[:, 0]) * (size > 1)
+        gain = 2 / (high - low)
+        result[:, np.flatnonzero(varies)] = weights * gain
+        result[:, -1] = biases + sum(active) / 2 + weights @ (1 - high * gain)
+    return result
+
+
+def _nguyen_widrow(net: Network, layer: int, draw: Draw) -> Starts:
+    """Plain random numbers for a layer without a bias, or whose function is steep everywhere."""
+    slots = [slot for slot in net.weights if slot.layer == layer]
+    sources = [_source_ranges(net, slot.source) for slot in slots if slot.source != BIAS]
+    active = TRANSFERS[net.layers[layer - 1].transfer_fcn].active
+    if not (active and sources and Slot(layer, BIAS) in slots):
+        return {slot: _rands(net.shape_of(slot), draw) for slot in slots}
+    values = _spread(net.layers[layer - 1].size, np.vstack(sources), active, draw)
+    return dict(zip(slots, np.hsplit(values, np.cumsum(list(map(len, sources)))), strict=True))
+
+
+LAYER_INITIALISERS = {"initwb": _each_weight, "initnw": _nguyen_widrow}
+
+
+def starts_at_random(net: Network) -> bool:
+    return any(layer.init_fcn == "initnw" for layer in net.layers) or any(
+        weight.init_fcn not in ("", "initzero") for weight in net.weights.values()
+    )
 
 
 def init(net: Network, seed: int | Draw | None = None) -> Network:
-    """A copy with fresh starting weights: zeros for a linear layer."""
+    """A copy with fresh starting weights: zeros for a linear layer, else drawn from `seed`."""
     require_network(net)
-    for layer in net.layers:
-        look_up({"initwb": None}, layer.init_fcn, "layer initialisation function")
-    if not any(weight.init_fcn for weight in net.weights.values()):
+    draw, starts = uniform(seed), Starts()
+    used = seed_of(draw) if starts_at_random(net) else None
+    if not net.is_configured:
+        return net
+    for number, layer in enumerate(net.layers, 1):
+        start = look_up(LAYER_INITIALISERS, layer.init_fcn, "layer initialisation function")
+        starts |= start(net, number, draw)
+    if not starts:
         current_monitor().note(
             "A designed network has no starting weights, so init left it as it is. "
             "newlin makes a layer that starts from zero."
         )
         return net
-    draw = uniform(seed)
-    weights = dict(net.weights)
-    for slot, weight in net.weights.items():
-        if weight.init_fcn:
-            initialise = look_up(INITIALISERS, weight.init_fcn, "weight initialisation function")
-            weights[slot] = weight.holding(initialise(weight.values.shape, draw))
-    fresh = replace(net, weights=weights)
+    weights = {slot: w.holding(starts.get(slot, w.values)) for slot, w in net.weights.items()}
+    fresh = replace(net, weights=weights, seed=used)
     return replace(fresh, initial=fresh.vector())
 
 
@@ -69,14 +117,32 @@ def revert(net: Network) -> Network:
     return net.with_vector(np.zeros_like(net.vector()) if net.initial is None else net.initial)
 
 
+def _for_targets(net: Network, T: DataLike) -> Network:
+    """Text is always labels. So is one row of numbers, to a network that gives probabilities."""
+    last, scaling, rows = net.layers[-1], net.output_scaling, label_rows(T)
+    shares = last.transfer_fcn == "softmax"
+    numbered = shares and len(rows) == 1 and not is_flags(rows)
+    if not net.classes and (numbered or (is_text(rows) and len(net.layers) > 1)):
+        middle = 0.5 if scaling.steps or last.transfer_fcn == "purelin" else 0.0
+        net = replace(net, classes=replace(find_classes(rows), threshold=middle))
+    targets = net.classes.targets(rows) if net.classes else columns(as_data(T, "T"))
+    scaling = scaling.fitted(targets)
+    last = replace(last, size=scaling.sizes[1] if scaling else len(targets))
+    if shares and last.size == 1:  # one output would always get the whole probability
+        last = replace(last, transfer_fcn="logsig")
+    return replace(net, layers=(*net.layers[:-1], last), output_scaling=scaling)
+
+
 def configure(
     net: Network, P: DataLike, T: DataLike | None = None, seed: int | Draw | None = None
 ) -> Network:
-    """A copy sized for the data, with fresh starting weights."""
+    """A copy that is sized and scaled for the data, with fresh starting weights."""
     require_network(net)
-    inputs, layers = as_data(P, "P"), net.layers
-    require_finite(inputs, "P")
+    inputs = as_data(P, "P")
+    require_known(net, inputs)
     if T is not None and not net.classes:
-        check_pair(inputs, targets := as_data(T, "T"))
-        layers = (*layers[:-1], replace(layers[-1], size=len(columns(targets))))
-    return init(replace(net, ranges=frozen(minmax(inputs)), layers=layers).resized(), seed)
+        rows = label_rows(T)
+        check_pair(inputs, rows if is_text(rows) else as_data(T, "T"))
+        net = _for_targets(net, T)
+    scaling = net.input_scaling.fitted(columns(inputs))
+    return init(replace(net, ranges=frozen(minmax(inputs)), input_scaling=scaling).resized(), seed)

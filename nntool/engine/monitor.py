@@ -2,7 +2,7 @@
 
 import time
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import ClassVar, NamedTuple
@@ -24,6 +24,8 @@ class Progress(NamedTuple):
     total: int
     goal: float
     curve: Sequence[Vector]
+    others: Mapping[str, Sequence[Vector]] = {}
+    """The run's further curves, such as vperf, gradient, mu and time."""
 
 
 class Monitor:

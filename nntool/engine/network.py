@@ -25,6 +25,7 @@ from nntool.engine.scaling import UNSCALED, Scaling
 INPUT = 0
 BIAS = -1
 MAX_DELAY = 100_000
+MAX_LAYERS = 100
 
 
 class Slot(NamedTuple):
@@ -58,6 +59,7 @@ class Weight:
     learn_fcn: str = "learnwh"
     learn_param: Mapping[str, float] = field(default_factory=dict)
     """Only what the user set, so that a typed rate can be told from the default."""
+    learns: bool = True
 
     def holding(self, values: ArrayLike) -> "Weight":
         weight = object.__new__(Weight)
@@ -73,6 +75,7 @@ class Layer:
     """How weights, signals and bias make the net input: a key of LAYER_KINDS."""
     init_fcn: str = "initwb"
     """initwb leaves the start to each weight's own function."""
+    name: str = ""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -101,6 +104,9 @@ class Network:
     input_names: tuple[str, ...] = ()
     target_names: tuple[str, ...] = ()
     """The names of the data's rows, where they had any."""
+    perform_param: Mapping[str, float] = field(default_factory=dict)
+    seed: int | None = None
+    """What `init` needs to give the starting weights again, where that is known."""
 
     @property
     def input_size(self) -> int:
@@ -217,7 +223,10 @@ class Network:
     def with_rate(self, lr: float) -> "Network":
         """A copy whose weights and biases all learn at `lr`."""
         given = {RATE.name: RATE.check(lr)}
-        weights = {slot: replace(w, learn_param=given) for slot, w in self.weights.items()}
+        weights = {
+            slot: replace(w, learn_param={**w.learn_param, **given})
+            for slot, w in self.weights.items()
+        }
         return replace(self, weights=weights)
 
     def with_trainer(self, name: str) -> "Network":
@@ -234,7 +243,7 @@ class Network:
             return self
         weights = {key: weight for key, weight in self.weights.items() if key != slot}
         if connected:
-            sibling = next(w for key, w in weights.items() if key.layer == layer)
+            sibling = next((w for key, w in weights.items() if key.layer == layer), weights[IW1])
             weights[slot] = sibling.holding(np.zeros(self.shape_of(slot)))
         order = sorted(weights, key=lambda key: (key.layer, key.source == BIAS, key.source))
         return replace(self, weights={key: weights[key] for key in order}, initial=None)

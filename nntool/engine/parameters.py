@@ -71,3 +71,37 @@ GAMMA = Parameter(
 NEURONS = Parameter(
     "The number of neurons", 1, "One neuron per output", 1, 100_000, whole=True, unlimited=False
 )
+
+
+def _finite(
+    name: str, default: float, words: str, least: float = 0, most: float = math.inf
+) -> Parameter:
+    return Parameter(name, default, words, least, most, unlimited=False)
+
+
+MOMENTUM = _finite("mc", 0.9, "Momentum: the share of the last change that is kept", most=1)
+RATE_INCREASE = _finite("lr_inc", 1.05, "Multiplies the rate when the error falls", 1)
+RATE_DECREASE = _finite("lr_dec", 0.7, "Multiplies the rate when a step is undone", most=1)
+MAX_PERF_INCREASE = _finite(
+    "max_perf_inc", 1.04, "Undo a step that multiplies the error by more", 1
+)
+MU = _finite("mu", 0.001, "Damping at the start: large means short, careful steps")
+MU_DECREASE = _finite("mu_dec", 0.1, "Multiplies mu after a step that lowers the error", most=1)
+MU_INCREASE = _finite("mu_inc", 10, "Multiplies mu after a step that fails", 1.001)
+MU_MAX = _finite("mu_max", 1e10, "Stop when mu grows past this")
+RESILIENT = (
+    _finite("delta0", 0.07, "Each weight's first step"),
+    _finite("delt_inc", 1.2, "Multiplies a step while its slope keeps its sign", 1),
+    _finite("delt_dec", 0.5, "Multiplies a step when its slope changes sign", most=1),
+    _finite("deltamax", 50, "The longest step"),
+)
+SIGMA = _finite("sigma", 5e-5, "The distance over which the curvature is measured", 1e-15)
+LAMBDA = _finite("lambda", 5e-7, "Damping at the start")
+ALPHA = _finite("alpha", 0.001, "The share of the promised fall that a step must win", most=1)
+REGULARIZATION = _finite(
+    "regularization", 0, "The mean squared weight's share of the error", most=1
+)
+RATIO = _finite("ratio", 0.5, "The mean squared error's share; the rest is the weights'", most=1)
+STARTS = Parameter(
+    "starts", 1, "Train from so many starts, and keep the best", 1, 1000, True, unlimited=False
+)

@@ -9,12 +9,15 @@ import numpy as np
 from nntool.engine.data import DataLike, Matrix, as_data, columns, describe
 from nntool.engine.errors import ArgumentError, look_up
 from nntool.engine.network import Network, require_network
+from nntool.engine.parameters import RATIO, REGULARIZATION, Parameter
 
 
 class Measure(NamedTuple):
     title: str
     size: Callable[[Matrix], Matrix]
     """What each error adds."""
+    slope: Callable[[Matrix], Matrix] = lambda errors: errors + errors
+    """The derivative of that."""
     averaged: bool = True
 
     @property
@@ -43,8 +46,11 @@ def _surprise(errors: Matrix) -> Matrix:
 MEASURES = {
     "mse": Measure("Mean squared error", np.square),
     "sse": Measure("Sum of squared errors", np.square, averaged=False),
-    "mae": Measure("Mean absolute error", np.abs),
-    "crossentropy": Measure("Mean cross-entropy", _surprise),
+    "mae": Measure("Mean absolute error", np.abs, np.sign),
+    "crossentropy": Measure(
+        "Mean cross-entropy", _surprise, lambda e: np.sign(e) / np.maximum(1 - np.abs(e), 1e-12)
+    ),
+    "msereg": Measure("Regularised squared error", np.square),
     "mistakes": Measure("Share of wrong answers", lambda e: np.asarray(np.abs(e) > 0.5, float)),
 }
 ERROR_MEASURES = ("mse", "sse", "mae")
@@ -84,20 +90,47 @@ def _function(name: str) -> Callable[..., float]:
 mse, sse, mae = _function("mse"), _function("sse"), _function("mae")
 
 
-def score(net: Network, targets: Matrix, outputs: Matrix) -> float:
+def perform_parameters(name: str) -> tuple[Parameter, ...]:
+    return (RATIO,) if name == "msereg" else (REGULARIZATION,)
+
+
+def regularization(net: Network) -> float:
+    """The share of the performance that is the mean squared weight."""
+    if net.perform_fcn == "msereg":
+        return 1 - net.perform_param.get(RATIO.name, RATIO.default)
+    return net.perform_param.get(REGULARIZATION.name, 0.0)
+
+
+def regularised(net: Network, error: float) -> float:
+    if not (share := regularization(net)):
+        return error
+    return (1 - share) * error + share * float(np.mean(np.square(net.vector())))
+
+
+def cross_entropy_of(targets: Matrix, outputs: Matrix) -> float:
     """Outputs that share one probability are charged only for what the targets get of it."""
-    if (net.perform_fcn, net.layers[-1].transfer_fcn) == ("crossentropy", "softmax"):
-        return float(np.mean(-targets * np.log(np.maximum(outputs, 1e-300))))
-    return measure(net.perform_fcn)(targets - outputs)
+    if len(targets) == 1:
+        return MEASURES["crossentropy"](targets - outputs)
+    return float(np.mean(-targets * np.log(np.maximum(outputs, 1e-300))))
+
+
+def score(net: Network, targets: Matrix, outputs: Matrix) -> float:
+    function = net.layers[-1].transfer_fcn
+    if (net.perform_fcn, function) == ("crossentropy", "softmax") and not net.output_scaling:
+        return regularised(net, cross_entropy_of(targets, outputs))
+    return regularised(net, measure(net.perform_fcn)(targets - outputs))
 
 
 def perform(net: Network, T: DataLike, Y: DataLike) -> float:
-    """The network's own performance function on targets and outputs."""
+    """The network's own performance function on targets and outputs. NaN targets are skipped."""
     require_network(net)
     if classes := net.classes:
         T = classes.targets(T)
     differences(T, Y)
     targets, outputs = columns(as_data(T, "T")), columns(as_data(Y, "Y"))
+    if np.isnan(targets).any():  # a mask leaves samples out, as in T .* tr.testMask{1}
+        known = ~np.isnan(targets).any(axis=0)
+        targets, outputs = targets[:, known], outputs[:, known]
     if classes and net.perform_fcn == "mistakes":
         return classes.share_wrong(outputs - classes.midpoint, targets)
     return score(net, targets, outputs)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nntool.engine.data import (
     Data,
@@ -31,6 +32,11 @@ class Samples:
     """Samples per time step. A batch is one time step."""
     form: Data
     final_states: TimeSeries
+
+    def part(self, places: NDArray[np.intp]) -> "Samples":
+        """These columns as a batch, each with the delayed inputs that it had."""
+        inputs, targets = (each.take(places, axis=1) for each in (self.inputs, self.targets))
+        return Samples(inputs, targets, len(places), inputs, self.final_states)
 
 
 def as_steps(data: Data) -> Matrix:
@@ -123,6 +129,17 @@ def tap(P: Data, delays: tuple[int, ...], Pi: DataLike | None) -> tuple[Matrix, 
     return stack.reshape(len(stack), length * width), TimeSeries.of(line[:, length:].copy())
 
 
+def require_known(net: Network, inputs: Data) -> None:
+    """NaN may stand only where fixunknowns fills it in."""
+    scaling, values = net.input_scaling, columns(inputs)
+    if not any(step.name == "fixunknowns" for step in scaling.steps):
+        require_finite(inputs, "P")
+    elif scaling and len(values) == scaling.sizes[0]:
+        require_finite(scaling.inward(values), "P")
+    else:
+        require_finite(np.where(np.isnan(values), 0, values), "P")
+
+
 def prepare(net: Network, P: DataLike, T: DataLike, Pi: DataLike | None = None) -> Samples:
     """Checked training data. Every size must fit and every value be finite."""
     check_inputs(net, inputs := as_data(P, "P"))
@@ -133,7 +150,7 @@ def prepare(net: Network, P: DataLike, T: DataLike, Pi: DataLike | None = None) 
     targets = as_data(T, "T")
     _check_rows(targets, "T", net.output_size, f"gives {count(net.output_size, 'output')}")
     check_pair(inputs, targets)
-    require_finite(inputs, "P")
+    require_known(net, inputs)
     require_finite(targets, "T")
     stack, final = tap(inputs, net.delays, Pi)
     return Samples(stack, columns(targets), as_steps(inputs).shape[2], inputs, final)

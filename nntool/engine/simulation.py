@@ -16,7 +16,7 @@ from nntool.engine.data import (
 from nntool.engine.layer_kinds import LAYER_KINDS
 from nntool.engine.monitor import current_monitor
 from nntool.engine.network import B1, BIAS, IW1, Network, require_network
-from nntool.engine.performance import cross_entropies, score
+from nntool.engine.performance import cross_entropies, regularised, score
 from nntool.engine.samples import Samples, check_inputs, prepare, tap
 from nntool.engine.transfer import transfer
 
@@ -49,6 +49,7 @@ def layer_signals(net: Network, inputs: Matrix, finish: bool = True) -> list[tup
                 bias = weight.values
             elif into == number:
                 feeds.append((weight.values, outputs[source]))
+        feeds = feeds or [(np.zeros((layer.size, len(outputs[0]))), outputs[0])]
         total = LAYER_KINDS[layer.kind](feeds, bias)
         needed = finish or number < len(net.layers)
         outputs.append(transfer(layer.transfer_fcn)(total) if needed else total)
@@ -85,7 +86,7 @@ def performance_of(net: Network, samples: Samples) -> float:
     n, targets = net_inputs(net, samples.inputs), samples.targets
     function = net.layers[-1].transfer_fcn
     if (net.perform_fcn, function) == ("crossentropy", "logsig") and not net.output_scaling:
-        return float(cross_entropies(n, targets).mean())
+        return regularised(net, float(cross_entropies(n, targets).mean()))
     if net.perform_fcn == "mistakes" and (classes := net.classes):
         return classes.share_wrong(n - classes.threshold, targets)
     return score(net, targets, outputs_from(net, n))

@@ -20,7 +20,7 @@ from nntool.engine.least_squares import Condensed, best_weights, condense, trian
 from nntool.engine.linear import newlin
 from nntool.engine.monitor import current_monitor
 from nntool.engine.network import B1, Layer, Network
-from nntool.engine.performance import measure
+from nntool.engine.performance import measure, regularization
 from nntool.engine.samples import Samples, prepare
 from nntool.engine.simulation import performance_of
 from nntool.engine.transfer import transfer
@@ -33,7 +33,7 @@ class Landscape:
         self.net, self.samples = net, samples
         self.measure = measure(net.perform_fcn)
         self.scale = self.measure.scale(samples.targets.size)
-        self.is_quadratic = net.is_linear and self.measure.squared
+        self.is_quadratic = net.is_linear and self.measure.squared and not regularization(net)
 
     @cached_property
     def problem(self) -> Condensed:

@@ -9,7 +9,7 @@ from nntool.engine.network import B1, Network
 from nntool.engine.simulation import forward
 from nntool.engine.training.descent import penalties
 from nntool.engine.training.playback import Playback
-from nntool.engine.training.rates import column_rates, with_ones
+from nntool.engine.training.rates import column_rates, learns_directly, with_ones
 from nntool.explain.formulas import input_names, numbered
 from nntool.explain.trace import aligned, factor, figure, trace
 
@@ -72,7 +72,7 @@ def _changes(before: Network, after: Network) -> list[str]:
 def _share(playback: Playback) -> str | None:
     """What multiplies the summed errors in this run's rule, or None if it is another rule."""
     net, size = playback.net, playback.samples.targets.size
-    if any(weight.learn_fcn == "learnpn" for weight in net.weights.values()):
+    if not learns_directly(net) or any(w.learn_fcn == "learnpn" for w in net.weights.values()):
         return None
     if playback.by_sample or net.train_fcn != "traingd":
         return ""

@@ -1,6 +1,7 @@
 """The training curve, of a finished run or of one under way."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -48,9 +49,23 @@ def record_axes(record: Record) -> Axes:
         return Axes((line,), title, "Epochs", "Mistakes", ylim=(-0.04 * top, top), grid=True)
     curves = {"Training": record.perf, "Validation": record.vperf, "Test": record.tperf}
     present = {label: values for label, values in curves.items() if values is not None}
-    return _curve_axes(
+    axes = _curve_axes(
         np.arange(len(record.perf)), present, record.measure, record.unit, record.goal
     )
+    if record.vperf is None:
+        return axes
+    best, least = record.best_epoch, float(record.vperf[record.best_epoch])
+    ring = Line(
+        np.r_[float(best)],
+        np.r_[least],
+        color=GREEN,
+        style="",
+        marker="o",
+        marker_size=13,
+        label="Best",
+    )
+    title = f"Best Validation Performance is {least:g} at epoch {best}"
+    return replace(axes, series=(*axes.series, ring), title=title)
 
 
 def outline(perf: Vector) -> tuple[Vector, Vector]:
@@ -67,13 +82,22 @@ def outline(perf: Vector) -> tuple[Vector, Vector]:
 
 def progress_axes(progress: Progress) -> Axes:
     """Of a long run only every so many epochs, since this is drawn 30 times a second."""
-    parts = [part for part in list(progress.curve) if len(part)]
-    starts = np.cumsum([0, *map(len, parts)])
+    curves = {"Training": progress.curve, "Validation": progress.others.get("vperf")}
+    curves["Test"] = progress.others.get("tperf")
+    lists = {label: list(parts) for label, parts in curves.items() if parts}
+    ready = min(map(len, lists.values()))  # the run adds to one list after another
+    starts = np.cumsum([0, *map(len, lists["Training"][:ready])])
     stride = 1 + int(starts[-1]) // (4 * OUTLINE_POINTS)
-    thinned = [part[-start % stride :: stride] for part, start in zip(parts, starts, strict=False)]
-    perf = np.concatenate([*thinned, parts[-1][-1:]])
+
+    def thinned(parts: list[Vector]) -> Vector:
+        picks = [
+            part[-start % stride :: stride] for part, start in zip(parts, starts, strict=False)
+        ]
+        return np.concatenate([*picks, next(part for part in parts[::-1] if len(part))[-1:]])
+
     steps = np.append(np.arange(0, starts[-1], stride), starts[-1] - 1)
-    return _curve_axes(steps, {"Training": perf}, progress.measure, progress.unit, progress.goal)
+    shown = {label: thinned(parts[:ready]) for label, parts in lists.items()}
+    return _curve_axes(steps, shown, progress.measure, progress.unit, progress.goal)
 
 
 def playback_axes(playback: Playback) -> Axes:

@@ -254,3 +254,14 @@ def padded(values: Vector, share: float = 0.12) -> tuple[float, float]:
     low, high = float(values.min()), float(values.max())
     extra = share * (high - low) or max(1.0, 0.1 * abs(low))
     return low - extra, high + extra
+
+
+def bars(
+    left: Vector, right: Vector, bottom: Vector, top: Vector, color: str, label: str = ""
+) -> Patch:
+    gap = np.full(len(left), np.nan)
+    x, y = (
+        np.column_stack([left, left, right, right, gap]),
+        np.column_stack([bottom, top, top, bottom, gap]),
+    )
+    return Patch(x.ravel(), y.ravel(), color, label=label)

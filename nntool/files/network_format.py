@@ -8,18 +8,19 @@ import numpy as np
 
 from nntool.engine.classes import RULES, Classes
 from nntool.engine.data import as_matrix, frozen
+from nntool.engine.division import Split
 from nntool.engine.errors import look_up
 from nntool.engine.layer_kinds import LAYER_KINDS
-from nntool.engine.network import BIAS, Layer, Network, Slot, Weight, checked_delays
+from nntool.engine.network import BIAS, IW1, Layer, Network, Slot, Weight, checked_delays
 from nntool.engine.parameters import Parameter
-from nntool.engine.performance import measure
+from nntool.engine.performance import measure, perform_parameters
 from nntool.engine.scaling import Scaling, process
 from nntool.engine.training.record import Record, Stop
 from nntool.engine.training.trainers import ADAPT_FUNCTIONS, LEARN_FUNCTIONS, parameters_of
 from nntool.engine.transfer import transfer
 from nntool.files.archive import Tagged
 
-_CURVES = ("perf", "gradient", "vperf", "tperf", "mistakes")
+_CURVES = ("perf", "gradient", "vperf", "tperf", "mistakes", "time")
 
 
 def _key(slot: Slot) -> str:
@@ -47,6 +48,7 @@ def tag_network(net: Network) -> Tagged:
                 "transferFcn": layer.transfer_fcn,
                 "kind": layer.kind,
                 "initFcn": layer.init_fcn,
+                "name": layer.name,
             }
             for layer in net.layers
         ],
@@ -57,6 +59,7 @@ def tag_network(net: Network) -> Tagged:
                 "initFcn": weight.init_fcn,
                 "learnFcn": weight.learn_fcn,
                 "learnParam": _numbers(weight.learn_param),
+                "learn": weight.learns,
             }
             for slot, weight in net.weights.items()
         ],
@@ -65,6 +68,8 @@ def tag_network(net: Network) -> Tagged:
         "adaptFcn": net.adapt_fcn,
         "adaptParam": _numbers(net.adapt_param),
         "performFcn": net.perform_fcn,
+        "performParam": _numbers(net.perform_param),
+        "seed": net.seed,
         "classes": net.classes and asdict(net.classes),
         "divideFcn": net.divide_fcn,
         "inputNames": net.input_names,
@@ -91,7 +96,12 @@ def _name(text: str) -> str:
 
 def _weight(entry: Mapping[str, Any], values: Any) -> Weight:
     parameters = _checked(entry["learnParam"], LEARN_FUNCTIONS.get(entry["learnFcn"], ()))
-    return Weight(frozen(values), _name(entry["initFcn"]), _name(entry["learnFcn"]), parameters)
+    names = _name(entry["initFcn"]), _name(entry["learnFcn"])
+    return Weight(frozen(values), *names, parameters, bool(entry.get("learn", True)))
+
+
+def optional_seed(seed: Any) -> int | None:
+    return None if seed is None else int(seed) % 2**32
 
 
 def _scaling(tagged: Tagged, side: str) -> Scaling:
@@ -124,6 +134,7 @@ def untag_network(tagged: Tagged) -> Network:
                 each["transferFcn"],
                 each["kind"],
                 _name(each.get("initFcn", "initwb")),
+                str(each.get("name", "")),
             )
             for each in settings["layers"]
         ),
@@ -138,6 +149,10 @@ def untag_network(tagged: Tagged) -> Network:
         adapt_fcn=adapt_fcn,
         adapt_param=_checked(settings["adaptParam"], ADAPT_FUNCTIONS.get(adapt_fcn, ())),
         perform_fcn=settings["performFcn"],
+        perform_param=_checked(
+            settings.get("performParam", {}), perform_parameters(settings["performFcn"])
+        ),
+        seed=optional_seed(settings.get("seed")),
         classes=settings["classes"] and untag_classes(settings["classes"]),
         input_scaling=_scaling(tagged, "input"),
         output_scaling=_scaling(tagged, "output"),
@@ -168,8 +183,7 @@ def require_whole(net: Network) -> None:
             and np.isfinite(np.hstack([*scaling.inward[1:4], *scaling.outward[1:4]])).all()
         ):
             raise ValueError("a network's scaling does not fit it")
-    fed = {slot.layer for slot in net.weights if slot.source != BIAS}
-    if not fed or fed != set(range(1, len(net.layers) + 1)) or net.ranges.shape[1] != 2:
+    if IW1 not in net.weights or net.ranges.shape[1] != 2:
         raise ValueError("a network's layers are not connected")
     for slot, weight in net.weights.items():
         if not BIAS <= slot.source < slot.layer or weight.values.shape != net.shape_of(slot):
@@ -186,15 +200,21 @@ def tag_record(record: Record) -> Tagged:
         "best_epoch": record.best_epoch,
         "notes": record.notes,
         "unit": record.unit,
+        "seed": record.seed,
+        "advice": record.advice,
     } | _numbers({"goal": float(record.goal), "lr": float(record.lr)})
-    curves = {name: getattr(record, name) for name in _CURVES}
+    curves = {**record.states, **{name: getattr(record, name) for name in _CURVES}}
+    if record.split:
+        curves["split"] = {name: places + 1.0 for name, places in record.split._asdict().items()}
     return Tagged("record", settings, {k: v for k, v in curves.items() if v is not None})
 
 
 def untag_record(tagged: Tagged) -> Record:
     _, settings, fields = tagged
     length = np.size(fields["perf"])
-    curves = {name: as_matrix(values, name).reshape(length) for name, values in fields.items()}
+    parts = fields.get("split")
+    split = parts and Split(*(np.ravel(parts[name]).astype(np.intp) - 1 for name in Split._fields))
+    curves = {k: as_matrix(v, k).reshape(length) for k, v in fields.items() if k != "split"}
     measure(settings["measure"])
     return Record(
         algorithm=str(settings["algorithm"]),
@@ -210,4 +230,9 @@ def untag_record(tagged: Tagged) -> Record:
         vperf=curves.get("vperf"),
         tperf=curves.get("tperf"),
         mistakes=curves.get("mistakes"),
+        time=curves.get("time"),
+        states={name: values for name, values in curves.items() if name not in _CURVES},
+        split=split,
+        seed=optional_seed(settings.get("seed")),
+        advice=str(settings.get("advice", "")),
     )

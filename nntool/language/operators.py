@@ -192,7 +192,7 @@ def _matrix_power(left: Value, right: Value) -> Value:
         raise ScriptError(
             "^ takes a square matrix to a whole power. Use .^ to raise each element to a power."
         )
-    base = solve_square(a, np.eye(len(a))) if b.item() < 0 else a
+    base = solve_square(a, np.eye(len(a))) if b.item() < 0 and a.size else a
     return normalise(np.linalg.matrix_power(base, abs(int(b.item()))))
 
 

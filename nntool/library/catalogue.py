@@ -6,9 +6,12 @@ from nntool.library.registry import COMMANDS
 
 for _module in (
     "networks",
+    "multilayer",
     "learning",
+    "preparing",
     "toolbox",
     "network_plots",
+    "training_plots",
     "experiments",
     "classifiers",
     "class_plots",

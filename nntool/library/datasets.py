@@ -37,6 +37,7 @@ for _make in (
     datasets.blobs_dataset,
     datasets.circles_dataset,
     datasets.line_dataset,
+    datasets.wave_dataset,
 ):
     _generator(_make)
 

@@ -7,6 +7,7 @@ from nntool.engine.errors import suggestion
 from nntool.engine.monitor import current_monitor
 from nntool.engine.parameters import Parameter, with_defaults
 from nntool.language.errors import ScriptError
+from nntool.language.unparse import literal
 from nntool.language.values import Object, Value, described, to_scalar
 
 T = TypeVar("T")
@@ -16,6 +17,17 @@ class Field(NamedTuple):
     get: Callable[[Any], Value]
     put: Callable[[Any, Value], Any] | None = None
     """Gives the changed subject. None for a read-only field."""
+
+
+def settled(name: str, get: Callable[[Any], Value]) -> Field:
+    """A field that scripts set, and that has only one possible value here."""
+
+    def put(subject: Any, value: Value) -> Any:
+        if not (isinstance(value, str | float | bool) and value == get(subject)):
+            raise ScriptError(f"{name} can only be {literal(get(subject))} here.")
+        return subject
+
+    return Field(get, put)
 
 
 def spelled(name: str, known: Sequence[str]) -> str | None:
@@ -78,6 +90,9 @@ class Parameters(Object):
         return float({**with_defaults(self.parameters, self.given), **self.given}[key])
 
     def with_field(self, name: str, value: Value) -> "Parameters":
+        if isinstance(value, str) and spelled(name, [p.name for p in self.parameters]) is None:
+            current_monitor().note(f"{self.owner} does not use '{name}', so it has no effect.")
+            return self
         key, number = spelled(name, self.field_names()) or name, to_scalar(value, name)
         if parameter := next((p for p in self.parameters if p.name == key), None):
             parameter.check(number)

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from nntool.engine.data import Vector
 from nntool.figures.model import (
     Patch,
+    bars,
     nth_color,
 )
 from nntool.language.values import (
@@ -19,17 +19,6 @@ from nntool.library.line_styles import color_of
 from nntool.library.plotting import command, coordinates, draw, leading_numbers
 from nntool.library.registry import Context
 from nntool.library.statistics import counted
-
-
-def bars(
-    left: Vector, right: Vector, bottom: Vector, top: Vector, color: str, label: str = ""
-) -> Patch:
-    gap = np.full(len(left), np.nan)
-    x, y = (
-        np.column_stack([left, left, right, right, gap]),
-        np.column_stack([bottom, top, top, bottom, gap]),
-    )
-    return Patch(x.ravel(), y.ravel(), color, label=label)
 
 
 def _bar(name: str, summary: str) -> None:

@@ -2,20 +2,25 @@
 
 import math
 
-import numpy as np
-
-from nntool.engine.data import Data
+from nntool.engine.data import Data, columns
 from nntool.engine.network import Network
 from nntool.engine.parameters import EPOCHS, SHOW, SHOW_COMMAND_LINE, SHOW_WINDOW
 from nntool.engine.simulation import simulate
-from nntool.engine.training import adaptation, loop
+from nntool.engine.training import adaptation
+from nntool.engine.training import train as training
 from nntool.engine.training.record import Record, Stop
 from nntool.figures.curves import record_axes
 from nntool.figures.model import single
 from nntool.language.errors import ScriptError
-from nntool.language.values import Value, is_empty, normalise, to_numbers, to_scalar, to_text
+from nntool.language.values import (
+    Value,
+    is_empty,
+    to_whole,
+)
 from nntool.library.network_value import Lesson, to_network
 from nntool.library.networks import command, warn_if_discarded
+from nntool.library.options import named_options
+from nntool.library.records import record_struct, training_struct
 from nntool.library.registry import Context
 from nntool.library.signals import (
     from_data,
@@ -26,40 +31,7 @@ from nntool.library.signals import (
 )
 
 MAX_PRINTED_LINES = 2000
-
-
-def record_struct(record: Record, trainer_key: str = "trainFcn") -> dict[str, Value]:
-    missing, best = np.full(len(record.perf), np.nan), record.best_epoch - int(record.epoch[0])
-    curves = {"perf": record.perf, "vperf": record.vperf, "tperf": record.tperf}
-    filled = {name: missing if values is None else values for name, values in curves.items()}
-    gradient = missing if record.gradient is None else record.gradient
-    rows = {"epoch": record.epoch, **filled, "gradient": gradient}
-    if record.mistakes is not None:
-        rows["mistakes"] = record.mistakes
-    return {
-        trainer_key: record.algorithm,
-        "performFcn": record.measure,
-        "stop": str(record.stop),
-        "lr": float(record.lr),
-        "goal": float(record.goal),
-        "num_epochs": float(record.num_epochs),
-        "best_epoch": float(record.best_epoch),
-        **{f"best_{name}": float(values[best]) for name, values in filled.items()},
-        **{name: normalise(values[None]) for name, values in rows.items()},
-    }
-
-
-def struct_record(tr: Value) -> Record:
-    """Enough of a record to plot, from what `record_struct` made or a script put together."""
-    if not isinstance(tr, dict) or is_empty(tr.get("perf", "")):
-        raise ScriptError("Expected a trained network, or the record tr of [net,tr] = train(...).")
-    perf = to_numbers(tr["perf"]).ravel()
-    held = [to_numbers(tr.get(name, math.nan)).ravel() for name in ("vperf", "tperf")]
-    vperf, tperf = (c if c.shape == perf.shape and not np.isnan(c).all() else None for c in held)
-    name, goal = to_text(tr.get("performFcn", "mse"), "performFcn"), tr.get("goal", 0.0)
-    return Record(
-        "", name, perf, Stop.EPOCHS, to_scalar(goal, "goal"), 0, 0, vperf=vperf, tperf=tperf
-    )
+_HARDWARE = ("useParallel", "useGPU", "showResources", "reduction")
 
 
 def curve_title(record: Record) -> str:
@@ -86,7 +58,8 @@ def _report(ctx: Context, net: Network, record: Record) -> None:
         f"{name}, Epoch {epoch}/{limit:.0f}, {measure} {record.perf[epoch]:g}/{record.goal:g}\n"
         for epoch in epochs
     ]
-    ctx.session.write("".join(lines) + f"{name}, {record.stop}\n")
+    after = "".join(f"{text}\n" for text in (record.advice, record.facts) if text)
+    ctx.session.write("".join(lines) + f"{name}, {record.stop}\n{after}")
 
 
 def _held_out(value: Value, name: str) -> list[Data] | None:
@@ -106,37 +79,42 @@ def _held_out(value: Value, name: str) -> list[Data] | None:
     "[net,tr,Y,E,Pf,Af] = train(net,P,T,Pi,Ai,VV,TV)",
     "net = newlin([1 4],1); net.trainParam.epochs = 200; net = train(net,1:4,[2 4.1 5.9 8]);",
 )
-def train(
-    ctx: Context,
-    net: Value,
-    P: Value,
-    T: Value,
-    Pi: Value = None,
-    Ai: Value = None,
-    VV: Value = None,
-    TV: Value = None,
-) -> Value:
+def train(ctx: Context, net: Value, P: Value, T: Value, *more: Value) -> Value:
     """Train from the present weights, with the settings in net.trainParam. tr is the record of
-    the run. VV and TV are validation and test data: structs with the fields P and T."""
+    the run. VV and TV are validation and test data: structs with the fields P and T. At the end,
+    'starts',N keeps the best of N random starts, and 'seed',n fixes the split."""
+    first_name = next(
+        (i for i, each in enumerate(more) if isinstance(each, str) and each), len(more)
+    )
+    if first_name > 4:
+        raise ScriptError("Too many arguments for train. Use: train(net,P,T,Pi,Ai,VV,TV)")
+    Pi, Ai, VV, TV = [*more[:first_name], None, None, None, None][:4]
+    options = named_options("train", more[first_name:], ("seed", "starts", *_HARDWARE))
+    for name in options.keys() & _HARDWARE:
+        ctx.session.note(f"train has no use for '{name}' here, so it has no effect.")
     before, Af = to_network(net).net, no_layer_states(Ai)
     inputs, targets, states = to_data(P, "P"), to_labels(T, "T"), optional_data(Pi, "Pi")
     held = {"validation": _held_out(VV, "VV"), "test": _held_out(TV, "TV")}
-    after, record = loop.train(
+    after, record = training.train(
         before,
         inputs,
         targets,
         states,
         validation=held["validation"],
         test=held["test"],
-        seed=ctx.session.draw,
+        seed=to_whole(options["seed"], "The seed") if "seed" in options else ctx.session.draw,
+        starts=to_whole(options.get("starts", 1.0), "starts"),
     )
     _report(ctx, before, record)
     warn_if_discarded(ctx, "train")
     trained = net.taught(after, Lesson(inputs, targets, states, record))
-    if ctx.nargout <= 2:
-        return trained if ctx.nargout <= 1 else (trained, record_struct(record))
+    if ctx.nargout <= 1:
+        return trained
+    tr = training_struct(record, after, after.output_size, columns(inputs).shape[1])
+    if ctx.nargout == 2:
+        return trained, tr
     Y, Pf, E, _ = simulate(after, inputs, states, targets)
-    return trained, record_struct(record), *(from_data(x) for x in (Y, E, Pf) if x is not None), Af
+    return trained, tr, *(from_data(x) for x in (Y, E, Pf) if x is not None), Af
 
 
 @command(
@@ -159,3 +137,8 @@ def adapt(
         return adapted
     results = adapted, from_data(Y), from_data(E), from_data(Pf), Af
     return results if ctx.nargout <= 5 else (*results, record_struct(record, "adaptFcn"))
+
+
+@command("nntraintool", "nntraintool")
+def nntraintool(*options: Value) -> None:
+    """Accepted for scripts that open or close MATLAB's training window. It does nothing."""

@@ -6,10 +6,13 @@ from typing import TypeVar
 
 import numpy as np
 
-from nntool.engine.errors import count
+from nntool.engine.data import frozen
+from nntool.engine.division import DIVIDERS
+from nntool.engine.monitor import current_monitor
 from nntool.engine.network import Network, Slot
-from nntool.engine.performance import MEASURES
+from nntool.engine.performance import MEASURES, perform_parameters
 from nntool.engine.training.trainers import ADAPT_FUNCTIONS, TRAINERS, parameters_of
+from nntool.engine.wiring import with_connections, with_layer_count
 from nntool.language.display import brief
 from nntool.language.errors import ScriptError
 from nntool.language.values import (
@@ -26,8 +29,9 @@ from nntool.language.values import (
     to_logical,
     to_numbers,
     to_text,
+    to_whole,
 )
-from nntool.library.fields import Field, Parameters, Table
+from nntool.library.fields import Field, Parameters, Table, settled, spelled
 from nntool.library.network_parts import (
     BiasPart,
     Connection,
@@ -101,17 +105,18 @@ def _connections(kind: str, name: str) -> Field:
     return Field(get, put)
 
 
-def _connected(kind: str) -> Callable[[Network], Value]:
-    return lambda net: normalise(net.connected(kind))
+def _connected(kind: str, name: str) -> Field:
+    def put(net: Network, value: Value) -> Network:
+        (slots, shape), flags = net.places(kind), to_logical(value)
+        if flags.size != len(slots):
+            raise ScriptError(
+                f"{name} must be {shape[0]}x{shape[1]}, with 1 or 0 in each place. "
+                "To add a layer, set numLayers first."
+            )
+        chosen = [slot for slot, flag in zip(slots, flags.ravel("F"), strict=True) if flag]
+        return with_connections(net, [*chosen, *(s for s in net.weights if s.kind != kind)])
 
-
-def _with_biases(net: Network, value: Value) -> Network:
-    flags = to_logical(value).ravel()
-    if len(flags) != len(net.layers):
-        raise ScriptError(f"biasConnect needs {count(len(net.layers), 'value')}, 1 or 0 per layer.")
-    for layer, flag in enumerate(flags, 1):
-        net = net.with_bias(bool(flag), layer)
-    return net
+    return Field(lambda net: normalise(net.connected(kind)), put)
 
 
 def _with_input(net: Network, value: Value) -> Network:
@@ -126,6 +131,12 @@ def _with_layers(net: Network, value: Value) -> Network:
 
 def _last_layer(net: Network) -> Value:
     return normalise(np.arange(len(net.layers))[None] == len(net.layers) - 1)
+
+
+def _with_output_layer(net: Network, value: Value) -> Network:
+    if not np.array_equal(np.flatnonzero(to_logical(value)), [len(net.layers) - 1]):
+        raise ScriptError("Only the last layer can give the output here. Set numLayers first.")
+    return net
 
 
 def _outputs(net: Network) -> Value:
@@ -163,18 +174,48 @@ def _with_adapter(net: Network, value: Value) -> Network:
 
 def _with_measure(net: Network, value: Value) -> Network:
     name = function_name(value, MEASURES, "performance function", optional=False)
-    return replace(net, perform_fcn=name)
+    return replace(net, perform_fcn=name, perform_param={})
+
+
+def perform_parameters_of(net: Network) -> Parameters:
+    return Parameters(net.perform_fcn, perform_parameters(net.perform_fcn), net.perform_param)
+
+
+def divide_parameters(net: Network) -> dict[str, Value]:
+    usual = DIVIDERS[net.divide_fcn].defaults if net.divide_fcn in DIVIDERS else {}
+    return {name: normalise(v[None]) for name, v in {**usual, **net.divide_param}.items()}
+
+
+def _with_divider(net: Network, value: Value) -> Network:
+    """The parameters are filled in, which marks the split as the user's own choice."""
+    name = function_name(value, DIVIDERS, "divide function", optional=True)
+    return replace(net, divide_fcn=name, divide_param=DIVIDERS[name].defaults if name else {})
+
+
+def _with_division(net: Network, value: Value) -> Network:
+    if not (isinstance(value, dict) or is_empty(value)):
+        raise ScriptError("Set one field of it, as in net.divideParam.valRatio = 0.2.")
+    known, given = list(DIVIDERS[net.divide_fcn].defaults) if net.divide_fcn in DIVIDERS else [], {}
+    for name, numbers in (value if isinstance(value, dict) else {}).items():
+        if (key := spelled(name, known) or name) not in (*known, *net.divide_param):
+            owner = net.divide_fcn or "A network whose divideFcn is empty"
+            current_monitor().note(f"{owner} does not use '{name}', so it has no effect.")
+        given[key] = frozen(to_numbers(numbers)).ravel()
+    return replace(net, divide_param=given)
 
 
 GROUPS: dict[str, dict[str, Field]] = {
     "architecture": {
-        "numInputs": Field(lambda net: 1.0),
-        "numLayers": Field(lambda net: float(len(net.layers))),
-        "biasConnect": Field(_connected("b"), _with_biases),
-        "inputConnect": Field(_connected("IW")),
-        "layerConnect": Field(_connected("LW")),
-        "outputConnect": Field(_last_layer),
-        "targetConnect": Field(_last_layer),
+        "numInputs": settled("numInputs", lambda net: 1.0),
+        "numLayers": Field(
+            lambda net: float(len(net.layers)),
+            lambda net, v: with_layer_count(net, to_whole(v, "numLayers")),
+        ),
+        "biasConnect": _connected("b", "biasConnect"),
+        "inputConnect": _connected("IW", "inputConnect"),
+        "layerConnect": _connected("LW", "layerConnect"),
+        "outputConnect": Field(_last_layer, _with_output_layer),
+        "targetConnect": Field(_last_layer, _with_output_layer),
         "numOutputs": Field(lambda net: 1.0),
         "numTargets": Field(lambda net: 1.0),
         "numInputDelays": Field(lambda net: float(max(net.delays))),
@@ -193,7 +234,8 @@ GROUPS: dict[str, dict[str, Field]] = {
     },
     "functions": {
         "adaptFcn": Field(lambda net: net.adapt_fcn, _with_adapter),
-        "initFcn": Field(lambda net: "initlay"),
+        "divideFcn": Field(lambda net: net.divide_fcn, _with_divider),
+        "initFcn": settled("initFcn", lambda net: "initlay"),
         "performFcn": Field(lambda net: net.perform_fcn, _with_measure),
         "trainFcn": Field(lambda net: net.train_fcn, _with_trainer),
     },
@@ -202,8 +244,12 @@ GROUPS: dict[str, dict[str, Field]] = {
             adapt_parameters,
             lambda net, v: replace(net, adapt_param=adapt_parameters(net).replaced_by(v)),
         ),
+        "divideParam": Field(divide_parameters, _with_division),
         "initParam": Field(lambda net: EMPTY),
-        "performParam": Field(lambda net: EMPTY),
+        "performParam": Field(
+            perform_parameters_of,
+            lambda net, v: replace(net, perform_param=perform_parameters_of(net).replaced_by(v)),
+        ),
         "trainParam": Field(
             train_parameters,
             lambda net, v: replace(net, train_param=train_parameters(net).replaced_by(v)),
@@ -211,9 +257,22 @@ GROUPS: dict[str, dict[str, Field]] = {
     },
     "weight and bias values": {kind: _values(kind) for kind in ("IW", "LW", "b")},
     "other": {
-        "name": Field(lambda net: net.name, lambda net, v: replace(net, name=to_text(v, "A name")))
+        "seed": Field(lambda net: EMPTY if net.seed is None else float(net.seed)),
+        "numWeightElements": Field(lambda net: float(len(net.vector()))),
+        "name": Field(lambda net: net.name, lambda net, v: replace(net, name=to_text(v, "A name"))),
     },
 }
+SHORT = {
+    "input": Field(
+        lambda net: InputPart(End(net.ranges, net.input_scaling)),
+        lambda net, v: _with_input(net, cell([v])),
+    ),
+    "output": Field(
+        lambda net: _outputs(net)[0, -1],
+        lambda net, v: _with_output(net, cell([*[EMPTY] * (len(net.layers) - 1), v])),
+    ),
+}
+"""net.input is net.inputs{1}, and net.output the last of net.outputs."""
 _CONTENTS = {
     "outputs": ("output", "outputs"),
     "targets": ("target", "targets"),
@@ -233,8 +292,9 @@ def summary_of(name: str, value: Value) -> str:
             return f"{{{size_of(value)} cell}} of {name}"
         held = sum(item is not EMPTY for item in value.flat)
         return f"{{{size_of(value)} cell}} containing {held or 'no'} {_CONTENTS[name][held != 1]}"
-    if isinstance(value, Parameters):
-        return ", ".join(f".{key}" for key in value.field_names()) or "(none)"
+    if isinstance(value, Parameters | dict):
+        keys = value if isinstance(value, dict) else value.field_names()
+        return ", ".join(f".{key}" for key in keys) or "(none)"
     if name.endswith("Connect"):
         rows = to_numbers(value).astype(int).tolist()
         return "[" + "; ".join(" ".join(map(str, row)) for row in rows) + "]"

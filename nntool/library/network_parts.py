@@ -6,9 +6,9 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from nntool.engine.data import Matrix, check_size, frozen
+from nntool.engine.data import Matrix, check_size, frozen, minmax
 from nntool.engine.errors import look_up
-from nntool.engine.initialisation import INITIALISERS
+from nntool.engine.initialisation import INITIALISERS, LAYER_INITIALISERS
 from nntool.engine.network import Layer, Weight, checked_delays
 from nntool.engine.parameters import NEURONS
 from nntool.engine.scaling import Process, Scaling, process
@@ -29,7 +29,7 @@ from nntool.language.values import (
     to_text,
     to_whole,
 )
-from nntool.library.fields import Field, Parameters, Table
+from nntool.library.fields import Field, Parameters, Table, settled
 
 
 def function_name(
@@ -84,6 +84,10 @@ class End(NamedTuple):
             steps.append(replace(step, parameters={**step.parameters, **numbers}))
         return End(self.ranges, Scaling(tuple(steps)))
 
+    def with_examples(self, value: Value) -> "End":
+        examples = to_numbers(value)
+        return End(_checked_ranges(minmax(examples)), self.scaling.fitted(examples))
+
     def processed(self) -> Matrix:
         return np.sort(self.scaling.inward(self.ranges)) if self.scaling else self.ranges
 
@@ -108,6 +112,7 @@ class InputPart(Table[End]):
     noun = "An input"
     fields: ClassVar = {
         **OutputPart.fields,
+        "exampleInput": Field(lambda end: normalise(end.ranges), End.with_examples),
         "processedRange": Field(lambda end: normalise(end.processed())),
         "range": Field(
             lambda end: normalise(end.ranges),
@@ -121,19 +126,28 @@ class InputPart(Table[End]):
 
 
 def _with_init_rule(layer: Layer, value: Value) -> Layer:
-    name = function_name(value, {"initwb": None}, "layer initialisation function", optional=False)
+    name = function_name(value, LAYER_INITIALISERS, "layer initialisation function", optional=False)
     return replace(layer, init_fcn=name)
+
+
+_SIZE = Field(
+    lambda layer: float(layer.size),
+    lambda layer, v: replace(layer, size=int(NEURONS.check(to_scalar(v, "The size")))),
+)
 
 
 class LayerPart(Table[Layer]):
     noun = "A layer"
     fields: ClassVar = {
         "initFcn": Field(lambda layer: layer.init_fcn, _with_init_rule),
-        "netInputFcn": Field(lambda layer: "netprod" if layer.kind == "radial" else "netsum"),
-        "size": Field(
-            lambda layer: float(layer.size),
-            lambda layer, v: replace(layer, size=int(NEURONS.check(to_scalar(v, "The size")))),
+        "netInputFcn": settled(
+            "netInputFcn", lambda layer: "netprod" if layer.kind == "radial" else "netsum"
         ),
+        "name": Field(
+            lambda layer: layer.name, lambda layer, v: replace(layer, name=to_text(v, "A name"))
+        ),
+        "size": _SIZE,
+        "dimensions": _SIZE,
         "transferFcn": Field(
             lambda layer: layer.transfer_fcn,
             lambda layer, v: replace(
@@ -171,6 +185,10 @@ class BiasPart(Table[Connection]):
                 )
             ),
         ),
+        "learn": Field(
+            lambda part: part.weight.learns,
+            lambda part, v: part.changed(learns=bool(to_scalar(v, "learn"))),
+        ),
         "learnFcn": Field(lambda part: part.weight.learn_fcn, Connection.with_rule),
         "learnParam": Field(
             lambda part: part.parameters,
@@ -189,5 +207,5 @@ class WeightPart(Table[Connection]):
         ),
         **BiasPart.fields,
         "size": Field(lambda part: normalise(np.array([part.weight.values.shape]))),
-        "weightFcn": Field(lambda part: "dotprod"),
+        "weightFcn": settled("weightFcn", lambda part: "dotprod"),
     }

@@ -11,15 +11,17 @@ from nntool.engine.linear import linearlayer
 from nntool.engine.performance import differences
 from nntool.engine.samples import Samples, check_pair, prepare
 from nntool.engine.surface import Landscape
+from nntool.engine.training.record import Record
 from nntool.figures import error_surfaces
 from nntool.figures.curves import record_axes
 from nntool.figures.fits import fit_axes, outputs_axes
 from nntool.figures.model import INK, LEFT, ORANGE, RIGHT, Axes, Line, single
 from nntool.language.errors import ScriptError
-from nntool.language.values import EMPTY, Value, size_of, to_numbers, to_scalar, to_whole
-from nntool.library.learning import curve_title, struct_record
+from nntool.language.values import EMPTY, Value, is_empty, size_of, to_numbers, to_scalar, to_whole
+from nntool.library.learning import curve_title
 from nntool.library.network_value import Lesson, NetworkValue, named, to_network
 from nntool.library.networks import DESIGNED
+from nntool.library.records import struct_record
 from nntool.library.registry import COMMANDS, Context, Topic
 from nntool.library.signals import optional_data, optional_labels, to_data
 
@@ -90,15 +92,28 @@ def plotoutputs(ctx: Context, P: Value, T: Value, *more: Value) -> None:
     ctx.session.show("Outputs", single(outputs_axes(inputs, columns(targets), outputs, labelled)))
 
 
-@command("plotperform(tr)", "[net,tr] = train(newlin([1 4],1),1:4,[2 4 6 8]); plotperform(tr)")
-def plotperform(ctx: Context, tr: Value) -> None:
-    """The error at each epoch, from a training record or from a trained network."""
+def record_of(tr: Value) -> Record:
     if not isinstance(tr, NetworkValue):
-        ctx.session.figure = single(record_axes(struct_record(tr)))
-    elif tr.lesson and tr.lesson.record:
-        ctx.session.show(curve_title(tr.lesson.record), single(record_axes(tr.lesson.record)))
-    else:
+        return struct_record(tr)
+    if not (tr.lesson and tr.lesson.record):
         raise ArgumentError("$tr has not been trained, so it has no training curve yet.")
+    return tr.lesson.record
+
+
+_RECORDED = "[net,tr] = train(newlin([1 4],1),1:4,[2 4 6 8]);"
+
+
+@command("plotperf(tr)", f"{_RECORDED} plotperf(tr)")
+@command("plotperform(tr)", f"{_RECORDED} plotperform(tr)")
+def plotperform(ctx: Context, tr: Value, goal: Value = None) -> None:
+    """The error at each epoch, from a training record or from a trained network."""
+    record = record_of(tr)
+    if goal is not None and not is_empty(goal):
+        record = replace(record, goal=to_scalar(goal, "The goal"))
+    if isinstance(tr, NetworkValue):
+        ctx.session.show(curve_title(record), single(record_axes(record)))
+    else:
+        ctx.session.figure = single(record_axes(record))
 
 
 @command("plotsurface(net,P,T,Pi,pair)", f"{DESIGNED} plotsurface(net)")

@@ -16,12 +16,13 @@ from nntool.language.runtime import Call, Runtime
 from nntool.language.values import (
     EMPTY,
     Value,
+    cell,
     described,
     normalise,
     to_numbers,
 )
 from nntool.library.fields import Table
-from nntool.library.network_fields import GROUPS, summary_of
+from nntool.library.network_fields import GROUPS, SHORT, summary_of
 from nntool.library.registry import COMMANDS
 from nntool.library.signals import from_data, optional_data, to_data, to_labels
 
@@ -30,6 +31,19 @@ _FIRST_LAYER = {
     for name, slot in (("IW", IW1), ("iw", IW1), ("b", B1))
     for subscripts in ((1,), (1, 1))
 }
+
+
+_EXTRAS: dict[str, Value] = {
+    "userdata": {},
+    "plotFcns": cell([]),
+    "plotParams": cell([]),
+    "efficiency": {},
+    "derivFcn": "defaultderiv",
+    "divideMode": "sample",
+    "sampleTime": 1.0,
+}
+"""Fields that are kept for scripts, and change nothing."""
+_EXTRA_KEYS = {key.lower(): key for key in _EXTRAS}
 
 
 class Lesson(NamedTuple):
@@ -67,22 +81,28 @@ class NetworkValue(Table[Network]):
 
     class_name = "network"
     noun = "A network"
-    fields: ClassVar = {name: field for group in GROUPS.values() for name, field in group.items()}
+    fields: ClassVar = {
+        name: field for group in (*GROUPS.values(), SHORT) for name, field in group.items()
+    }
 
     def __init__(
-        self, net: Network, lesson: Lesson | None = None, trials: Mapping[str, Vector] | None = None
+        self,
+        net: Network,
+        lesson: Lesson | None = None,
+        trials: Mapping[str, Vector] | None = None,
+        extras: Mapping[str, Value] | None = None,
     ) -> None:
         self.subject = self.net = net
-        self.lesson, self.trials = lesson, trials or {}
+        self.lesson, self.trials, self.extras = lesson, trials or {}, extras or {}
 
     def holding(self, subject: Network) -> "NetworkValue":
-        return NetworkValue(subject, self.lesson, self.trials)
+        return NetworkValue(subject, self.lesson, self.trials, self.extras)
 
     def taught(self, net: Network, lesson: Lesson) -> "NetworkValue":
-        return NetworkValue(named(net, lesson), lesson, self.trials)
+        return NetworkValue(named(net, lesson), lesson, self.trials, self.extras)
 
     def field_names(self) -> Sequence[str]:
-        return [*self.fields, "data", "trials", "classes"]
+        return [*self.fields, "data", "trials", "classes", *_EXTRAS]
 
     def get(self, name: str) -> Value:
         if name.lower() == "data":
@@ -91,13 +111,17 @@ class NetworkValue(Table[Network]):
             return from_data(np.array([self.net.classes.labels])) if self.net.classes else EMPTY
         if name.lower() == "trials":
             return {key: normalise(vector[None]) for key, vector in self.trials.items()}
+        if key := _EXTRA_KEYS.get(name.lower()):
+            return self.extras.get(key, _EXTRAS[key])
         return super().get(name)
 
     def with_field(self, name: str, value: Value) -> "NetworkValue":
         if name.lower() == "data":
-            return NetworkValue(self.net, _lesson(value), self.trials)
+            return NetworkValue(self.net, _lesson(value), self.trials, self.extras)
         if name.lower() == "classes":
             raise ScriptError("A network's classes are read-only: they follow from its labels.")
+        if key := _EXTRA_KEYS.get(name.lower()):
+            return NetworkValue(self.net, self.lesson, self.trials, {**self.extras, key: value})
         if name.lower() != "trials":
             return super().with_field(name, value)
         if not isinstance(value, dict):
@@ -109,7 +133,7 @@ class NetworkValue(Table[Network]):
             else self.checked_vector(new)
             for key, new in value.items()
         }
-        return NetworkValue(self.net, self.lesson, trials)
+        return NetworkValue(self.net, self.lesson, trials, self.extras)
 
     def with_element(
         self, path: Sequence[tuple[str, Value]], value: Value
@@ -122,7 +146,7 @@ class NetworkValue(Table[Network]):
                 return None
         slot = _FIRST_LAYER.get((path[0][1], *path[1][1]))
         changed = slot and self.net.with_number(slot, value)
-        return NetworkValue(changed, self.lesson, self.trials) if changed else None
+        return NetworkValue(changed, self.lesson, self.trials, self.extras) if changed else None
 
     def checked_vector(self, value: Value) -> Vector:
         numbers, total = to_numbers(value), len(self.net.vector())
@@ -159,6 +183,6 @@ def to_network(value: Value) -> NetworkValue:
     if not isinstance(value, NetworkValue):
         raise ArgumentError(
             f"The first argument must be a network, but $net is {described(value)}. "
-            "Make one with newlin or newlind."
+            "Make one with newlin, newlind or newff."
         )
     return value

@@ -19,6 +19,7 @@ from nntool.language.values import (
     to_numbers,
     to_scalar,
     to_text,
+    to_whole,
 )
 from nntool.library.network_value import Lesson, NetworkValue, named, to_network
 from nntool.library.registry import COMMANDS, Context, Topic
@@ -107,12 +108,14 @@ def _plain_sim(args: list[Value]) -> Value:
 COMMANDS["sim"].shortcut = _plain_sim
 
 
-@command("net = init(net)", "net = init(newlin([0 1],1));")
-def init(ctx: Context, net: Value) -> Value:
-    """The network with fresh starting weights: zeros, unless a weight's initFcn is 'rands'."""
+@command("net = init(net,seed)", "net = init(newff([0 1],[3 1]),7);")
+def init(ctx: Context, net: Value, seed: Value = None) -> Value:
+    """The network with fresh starting weights: zeros for a single layer, unless a weight's initFcn
+    is 'rands', and Nguyen-Widrow's for a multilayer one. A seed gives the numbers of rng(seed)."""
     value = to_network(net)
     warn_if_discarded(ctx, "init")
-    return value.holding(initialisation.init(value.net, ctx.session.draw))
+    source = ctx.session.draw if seed is None else to_whole(seed, "The seed")
+    return value.holding(initialisation.init(value.net, source))
 
 
 @command("net = revert(net)", "net = revert(newlin([0 1],1));")
@@ -211,10 +214,27 @@ def preparets(net: Value, P: Value, T: Value = None) -> Value:
 
 
 def _transfer(name: str) -> None:
-    apply, summary = TRANSFERS[name]
-    command(f"a = {name}(n)", f"{name}([-2 0 2])", summary)(
-        lambda n: np.asarray(apply(to_numbers(n)))
-    )
+    apply, summary, back, *_ = TRANSFERS[name]
+
+    def slope(n: Value, a: Value = None) -> Value:
+        if back is None or name == "softmax":
+            raise ScriptError(f"{name} has no slope for each element alone.")
+        totals = to_numbers(n)
+        outputs = apply(totals) if a is None or not is_empty(n) else to_numbers(a)
+        return back(np.ones(outputs.shape), totals if totals.size else outputs, outputs)
+
+    @command(f"a = {name}(n)", f"{name}([-2 0 2])", summary)
+    def function(n: Value, *more: Value) -> Value:
+        if isinstance(n, str) and n in ("dn", "da_dn") and more:
+            return slope(*more[:2])
+        if more:
+            raise ScriptError(f"Too many arguments for {name}. Use: a = {name}(n)")
+        return np.asarray(apply(to_numbers(n)))
+
+    if name in ("purelin", "logsig", "tansig"):
+        command(f"d = d{name}(n,a)", f"d{name}(0)", f"The slope of {name} at the net input n.")(
+            slope
+        )
 
 
 for _name in TRANSFERS:

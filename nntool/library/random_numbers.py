@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
+from nntool.engine.randomness import DEFAULT_SEED
 from nntool.language.errors import ScriptError
 from nntool.language.values import Value, to_numbers, to_text, to_whole
 from nntool.library.arrays import requested_shape
 from nntool.library.registry import Context, Topic
-from nntool.library.session import DEFAULT_SEED
 
 command = Topic("Random numbers")
 

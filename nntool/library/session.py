@@ -6,11 +6,12 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from nntool.engine.monitor import current_monitor
+from nntool.engine.randomness import DEFAULT_SEED, Stream
 from nntool.figures.model import Axes, Figure, FigureKey, Tile
 from nntool.files.disk import read_text
 from nntool.language.errors import ScriptError
@@ -20,7 +21,6 @@ from nntool.language.values import Object, Value
 from nntool.library import handles
 
 MAX_FIGURES = 100
-DEFAULT_SEED = 5489
 
 
 class Event(NamedTuple):
@@ -121,8 +121,9 @@ class Session(Interpreter):
         self.random_used = True
         return self.random
 
-    def draw(self, count: int) -> Any:
-        return self.generator.random_sample(count)
+    @property
+    def draw(self) -> Stream:
+        return Stream(lambda: self.generator)
 
     def show(self, key: FigureKey, figure: Figure) -> None:
         others = {k: f for k, f in self.figures.items() if k != key}

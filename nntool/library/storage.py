@@ -41,6 +41,7 @@ from nntool.library.network_value import Lesson, NetworkValue
 def _tag(value: Value, with_lessons: bool) -> Tagged | None:
     if isinstance(value, NetworkValue):
         kind, settings, fields = network_format.tag_network(value.net)
+        fields = {**fields, "extras": dict(value.extras)} if value.extras else fields
         if with_lessons and value.lesson:
             lesson = {k: v for k, v in value.lesson._asdict().items() if v is not None}
             fields = {**fields, "lesson": lesson}
@@ -81,7 +82,8 @@ def _untag(tagged: Tagged, runtime: Runtime) -> Value:
                 states = None if states is None else _data(states)
                 lesson = Lesson(_data(stored["P"]), _data(stored["T"]), states, record)
             trials = {k: as_matrix(v, k).ravel() for k, v in fields.get("trials", {}).items()}
-            return NetworkValue(network_format.untag_network(tagged), lesson, trials)
+            extras = dict(fields.get("extras", {}))
+            return NetworkValue(network_format.untag_network(tagged), lesson, trials, extras)
         case "record":
             return network_format.untag_record(tagged)
         case "sequence":

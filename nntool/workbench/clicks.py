@@ -117,9 +117,9 @@ def drop_trial(net: str, name: str) -> s.Assign:
     return assign(trials, s.call("rmfield", trials, s.Constant(name)))
 
 
-def apply(function: str, net: str) -> s.Assign:
-    """network = function(network)"""
-    return assign(network(net), s.call(function, network(net)))
+def apply(function: str, net: str, *more: s.Expression) -> s.Assign:
+    """network = function(network, ...)"""
+    return assign(network(net), s.call(function, network(net), *more))
 
 
 def delete(manager: Manager, name: str) -> s.Assign:

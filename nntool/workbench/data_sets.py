@@ -37,4 +37,5 @@ DATA_SETS = (
     DataSet("Three Blobs", "blobs", "blobs"),
     DataSet("Two Circles", "circles", "circles"),
     DataSet("Noisy Line", "line", "line"),
+    DataSet("Noisy Wave", "wave", "wave"),
 )

@@ -13,7 +13,8 @@ from nntool.workbench.forms import Trial
 
 
 def shipped_labs() -> list[Path]:
-    return sorted((RESOURCES / "labs").glob("*.toml"))
+    paths = (RESOURCES / "labs").glob("*.toml")
+    return sorted(paths, key=lambda path: (len(path.stem.partition("-")[0]), path.stem))
 
 
 def lab_title(path: Path) -> str:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from nntool.engine.committees import LEARNERS
 from nntool.engine.parameters import BOX, GAMMA, NEURONS, PENALTY, RATE
 from nntool.engine.training.rates import PERCEPTRON_RULES
+from nntool.engine.training.trainers import TRAINERS
 from nntool.engine.transfer import STEP_LEVELS
 from nntool.language import syntax as s
 from nntool.workbench import clicks
@@ -16,7 +17,8 @@ from nntool.workbench.state import State
 class Argument(NamedTuple):
     label: str
     kind: str
-    """"ranges", "number", "value", "choice", or the Manager's list that offers items for it."""
+    """"ranges", "number", "value", "choice", or the Manager's list that offers items for it.
+    "layers" and "hidden" give two arguments: sizes, with or without the last, and functions."""
     default: str
     help: str
     when_empty: str = ""
@@ -31,9 +33,17 @@ class NetworkType(NamedTuple):
     arguments: tuple[Argument, ...]
 
     def constructor(self, values: Sequence[Typed], state: State) -> s.Expression:
-        pairs = zip(self.arguments, values, strict=True)
-        args = [v.optional(state) if a.when_empty else v.required(state) for a, v in pairs]
-        return clicks.call(self.function, *args)
+        args: list[s.Expression | None] = []
+        for argument, typed in zip(self.arguments, values, strict=True):
+            value = typed.optional(state) if argument.when_empty else typed.required(state)
+            is_pair = argument.kind in ("layers", "hidden")
+            args += value.rows[0] if is_pair and isinstance(value, s.Rows) else [value]
+        if SEED not in self.arguments:
+            return clicks.call(self.function, *args)
+        made = clicks.call(self.function, *args[:-1])
+        if self.function == "patternnet":  # it takes no data itself
+            made = clicks.call("configure", clicks.call(self.function, *args[2:-1]), *args[:2])
+        return clicks.call("init", made, args[-1])
 
 
 AUTOMATIC_RATE = "0.01, or less if the data need it"
@@ -57,7 +67,59 @@ PERCEPTRON_FUNCTIONS = (
 )
 LEARNER = _choice("Learner", "What each member is", *LEARNERS)._replace(default="logistic")
 
+SEED = Argument("Seed", "number", "0", "The same seed gives the same starting weights")
+DELAYS = Argument("Input delay vector", "value", "[0]", "0 is the present input, 1 the last...")
+_TRAINER = _choice(
+    "Training function",
+    "trainlm is quickest for small networks, and trainscg for large ones",
+    *(name for name in TRAINERS if name not in ("trainnewton", "trainfit")),
+)._replace(default="trainlm")
+_BACKPROP = (
+    _TRAINER,
+    _choice("Adaption learning function", "What Adapt uses", "learngdm", "learngd"),
+    _choice("Performance function", "What training lowers", "mse", "msereg", "sse"),
+    SEED,
+)
+_HIDDEN = Argument("Layers", "hidden", "10 tansig, 1 purelin", "")
+_LAYERS = _HIDDEN._replace(kind="layers")
+
 NETWORK_TYPES = (
+    NetworkType(
+        "Feed-forward backprop",
+        "newff",
+        "Layers that can learn curves. It scales the data to [-1,1], and splits them 70/15/15.",
+        (INPUT_DATA, TARGET_DATA, _HIDDEN, *_BACKPROP),
+    ),
+    NetworkType(
+        "Feed-forward backprop (ranges)",
+        "newff",
+        "The same as in older handouts: from input ranges, with no scaling and no split.",
+        (INPUT_RANGES, _LAYERS, *_BACKPROP),
+    ),
+    NetworkType(
+        "Cascade-forward backprop",
+        "newcf",
+        "Like feed-forward, but each layer also receives the input and every earlier layer.",
+        (INPUT_DATA, TARGET_DATA, _HIDDEN, *_BACKPROP),
+    ),
+    NetworkType(
+        "Time-delay backprop",
+        "newfftd",
+        "Feed-forward behind a delay line, for sequences. It neither scales nor splits.",
+        (INPUT_RANGES, DELAYS._replace(default="[0 1]"), _LAYERS, *_BACKPROP),
+    ),
+    NetworkType(
+        "Pattern recognition",
+        "patternnet",
+        "A multilayer classifier whose outputs are probabilities.",
+        (
+            INPUT_DATA,
+            LABELS,
+            Argument("Hidden neurons", "value", "10", "One number per hidden layer"),
+            _TRAINER._replace(default="trainscg"),
+            SEED,
+        ),
+    ),
     NetworkType(
         "Linear layer (design)",
         "newlind",
@@ -71,7 +133,7 @@ NETWORK_TYPES = (
         (
             INPUT_RANGES,
             NEURON_COUNT,
-            Argument("Input delay vector", "value", "[0]", "0 is the present input, 1 the last..."),
+            DELAYS,
             Argument("Learning rate", "number", "", RATE.help, AUTOMATIC_RATE),
         ),
     ),

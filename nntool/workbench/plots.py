@@ -23,6 +23,12 @@ OUTPUTS = Plot("Outputs", "plotoutputs", "All stored outputs over the targets, e
 CURVE = Plot("Curve", "plotperform", "The error at each epoch of the last training")
 SURFACE = Plot("Surface", "plotsurface", "The error over two weights, in 3-D and as a map")
 PLOTS = (FIT, OUTPUTS, CURVE, SURFACE)
+STATE = Plot("Training State", "plottrainstate", "Gradient, mu and validation checks by epoch")
+MORE_PLOTS = (
+    STATE,
+    Plot("Error Histogram", "ploterrhist", "How the errors are spread"),
+    Plot("Regression", "plotregression", "Outputs against targets, with their line and R"),
+)
 
 
 def shape_of_item(manager: Manager, name: str) -> tuple[int, ...]:
@@ -51,7 +57,7 @@ def obvious_data(manager: Manager, value: NetworkValue) -> tuple[str, str] | Non
 def data_for(manager: Manager, name: str, plot: Plot) -> list[s.Expression | None]:
     """Nothing for a network that remembers its data, else the only stored data that fit it."""
     value = manager.items[name].value
-    if value.lesson or plot is CURVE:
+    if value.lesson or plot in (CURVE, STATE):
         return []
     if pair := obvious_data(manager, value):
         return [clicks.stored(manager, item) for item in pair]
@@ -67,7 +73,7 @@ def statement(
 ) -> s.Evaluate:
     """`data` is empty, or inputs and targets, perhaps with delay states."""
     net = clicks.network(name)
-    if plot is CURVE:
+    if plot in (CURVE, STATE):
         return s.Evaluate(s.call(plot.function, net))
     if plot is OUTPUTS:
         outputs = [clicks.stored(manager, item) for item in manager.get("outputs")]

@@ -38,6 +38,10 @@ def _network_lines(target: str, value: NetworkValue) -> Iterator[str]:
     for name, setting in settings.items():
         yield f"{target}.{name} = {literal(setting)};"
     yield from _lines(f"{target}.trials", value.get("trials"))
+    yield from _data_lines(target, value)
+
+
+def _data_lines(target: str, value: NetworkValue) -> Iterator[str]:
     if (data := value.get("data")) and byte_count(data) <= MOST_BYTES_AS_TEXT:
         parts = (f"'{key}',{{{literal(part)}}}" for key, part in data.items())
         yield f"{target}.data = struct({','.join(parts)});"
@@ -59,18 +63,35 @@ def _lines(target: str, value: Value) -> Iterator[str]:
         yield f"{target} = {text};" if text else f"% {target} cannot be written out here."
 
 
+def _changed(target: str, old: Value, value: Value) -> Iterator[str]:
+    """A multilayer network that is there already only needs what training changed."""
+    both = isinstance(old, NetworkValue) and isinstance(value, NetworkValue)
+    if not both or value.net.is_bare_layer or old.net.weights.keys() != value.net.weights.keys():
+        yield from _lines(target, value)
+        return
+    net, data = value.net, value.get("data")
+    small = data and byte_count(data) <= MOST_BYTES_AS_TEXT
+    if small and not old.net.is_configured:
+        yield f"{target} = configure({target},{literal(data['P'])},{literal(data['T'])});"
+    yield from (f"{target}.{slot} = {literal(w.values)};" for slot, w in net.weights.items())
+    for name, number in net.train_param.items():
+        yield f"{target}.trainParam.{name} = {literal(number)};"
+    yield from _data_lines(target, value)
+
+
 def _changes(before: State, after: State) -> Iterator[str]:
     if gone := before.variables.keys() - after.variables.keys():
         yield f"clear {' '.join(sorted(gone))}"
     for name, value in after.variables.items():
         if before.variables.get(name) is not value:
-            yield from _lines(name, value)
+            yield from _changed(name, before.variables.get(name), value)
     for name, (role, *_) in before.manager.items.items():
         if name not in after.manager.get(role):
             yield f"{MANAGER}.{role} = rmfield({MANAGER}.{role},'{name}');"
     for name, (role, value, _) in after.manager.items.items():
         if before.manager.get(role).get(name) is not value:
-            yield from _lines(f"{MANAGER}.{role}.{name}", value)
+            old = before.manager.get(role).get(name)
+            yield from _changed(f"{MANAGER}.{role}.{name}", old, value)
 
 
 def stopped_entry(text: str, before: State, after: State) -> Entry:

@@ -9,6 +9,8 @@ from nntool import NNToolWarning, adapt, compare_rates, con2seq, learning_path, 
 from nntool.engine.network import Layer
 from tests.support import LAB_X, LAB_Y
 
+pytestmark = pytest.mark.filterwarnings("ignore:The output layer")
+
 
 @st.composite
 def problems(draw):

@@ -80,7 +80,9 @@ def test_validation_stop_returns_the_best_weights(net):
 
 
 @pytest.mark.parametrize("rate", [0.05, 10, 1e100, 1e308])
-def test_divergence_keeps_a_finite_curve_and_names_the_limit(net, rate):
+@pytest.mark.parametrize("name", ["trainb", "trainc", "trainr", "trains", "traingd"])
+def test_divergence_keeps_a_finite_curve_and_names_the_limit(name, rate):
+    net = linearlayer().with_trainer(name)
     with pytest.warns(NNToolWarning, match=r"largest stable rate.* is 0\.0(0303|137|181)\."):
         trained, record = train(net, LAB_X, LAB_Y, lr=rate, seed=0)
     assert (record.stop, record.lr) == (Stop.DIVERGED, rate)

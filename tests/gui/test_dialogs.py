@@ -189,7 +189,11 @@ def test_validation_data_stop_training(student):
     student.write(targets.combo, "y/2")
     student.press("Train Network", page)
     assert page.message.text() == "Validation stop."
-    assert [line.label for line in page.curve.figure.axes.series] == ["Training", "Validation"]
+    assert [line.label for line in page.curve.figure.axes.series] == [
+        "Training",
+        "Validation",
+        "Best",
+    ]
 
 
 def test_the_curve_is_live_and_stop_keeps_the_weights(student):

@@ -1,20 +1,16 @@
 """Published scripts with their published results."""
 
 import json
-import re
 
 import numpy as np
 
 from tests.support import Bench
 
-OTHER_NETWORK_TYPES = re.compile(r"\bnewff\(")
 
-
-def test_every_single_layer_case(shared, tmp_path):
+def test_every_case(shared, tmp_path):
     cases = json.loads((shared / "cases" / "worked-examples.json").read_text(encoding="utf-8"))
-    linear = [case for case in cases if not OTHER_NETWORK_TYPES.search(case["script"])]
-    assert len(linear) >= 20
-    for case in linear:
+    assert len(cases) >= 20
+    for case in cases:
         bench = Bench(tmp_path)
         bench.ok(case["script"])
         for name, expected in case["expect"].items():

@@ -5,18 +5,21 @@ from typing import NamedTuple
 import numpy as np
 
 from nntool.engine.data import Data, DataLike, Matrix, TimeSeries, Vector, shaped_like
-from nntool.engine.initialisation import Draw, uniform
 from nntool.engine.monitor import Progress, current_monitor
 from nntool.engine.network import Network, require_network
 from nntool.engine.parameters import PASSES
 from nntool.engine.performance import Measure, measure
+from nntool.engine.randomness import Draw, uniform
 from nntool.engine.simulation import forward
+from nntool.engine.training.advice import target_warning
 from nntool.engine.training.algorithm import as_vectors, layer_matrix
+from nntool.engine.training.gradient_rules import GradientSweep
 from nntool.engine.training.incremental import Sweep
-from nntool.engine.training.loop import CEILING, divergence_level, learned, ready_to_learn
-from nntool.engine.training.perceptron import unreachable_targets
-from nntool.engine.training.rates import column_rates, too_large
+from nntool.engine.training.loop import CEILING, divergence_level
+from nntool.engine.training.methods import overshoots
+from nntool.engine.training.rates import column_rates, learns_directly, too_large
 from nntool.engine.training.record import Record, Stop
+from nntool.engine.training.train import learned, ready_to_learn
 
 VISIBLE_GROWTH = 100
 
@@ -49,13 +52,22 @@ def adapt(
     """Update the weights after each time step. A matrix is one step, so it gives one update."""
     require_network(net)
     learner, samples = ready_to_learn(net, (P, T, Pi), net.adapt_fcn, lr, uniform(seed))
-    if warning := unreachable_targets(learner, samples):
+    if warning := target_warning(learner, samples):
         current_monitor().note(warning)
     given = net.adapt_param.get(PASSES.name, PASSES.default) if passes is None else passes
     total, score, width = int(PASSES.check(given)), measure(net.perform_fcn), samples.width
     inputs, targets, monitor = samples.inputs, samples.targets, current_monitor()
-    sweep = Sweep(learner, inputs, targets, width, repeated=total > 1)
-    weights, stop, by_pass = layer_matrix(learner), Stop.PASSES, np.empty(total)
+    rate, direct = float(column_rates(learner)[0]), learns_directly(learner)
+    sweep: Sweep | GradientSweep
+    if direct:
+        sweep, first = Sweep(learner, inputs, targets, width, total > 1), layer_matrix(learner)
+    else:
+        sweep, first = GradientSweep(learner, samples, width), learner.vector()
+    weights, stop, by_pass = first, Stop.PASSES, np.empty(total)
+
+    def why() -> str:
+        return too_large(learner, inputs, width) if direct else overshoots(rate)
+
     with np.errstate(all="ignore"):
         unadapted = targets - forward(learner, inputs)
         usual = max(score(unadapted), score(targets))
@@ -76,24 +88,23 @@ def adapt(
         notes: tuple[str, ...] = ()
         if stop is Stop.DIVERGED:
             steps = int(np.append(~(by_step <= level), True).argmax())
-            weights, errors = layer_matrix(learner), errors[:, : steps * width]
+            weights, errors = first, errors[:, : steps * width]
             by_step = by_step[: max(steps, 1)]
             by_pass[done - 1] = score(errors) if steps else level
             notes = (
                 f"Adaptation diverged at time step {min(steps + 1, inputs.shape[1] // width)} of "
-                f"pass {done}. {too_large(learner, inputs, width)} The network keeps the weights "
+                f"pass {done}. {why()} The network keeps the weights "
                 "it started with, and they give the outputs from that step on.",
             )
-        vector = as_vectors(learner, weights)
+        vector = as_vectors(learner, weights) if direct else weights
         remaining = targets - forward(learner.with_vector(vector), inputs)
         if learner.is_linear and not score(remaining) <= VISIBLE_GROWTH * usual:
-            notes += (f"The error is growing. {too_large(learner, inputs, width)}",)
+            notes += (f"The error is growing. {why()}",)
     if errors.shape != targets.shape:
         errors = np.hstack([errors, remaining[:, errors.shape[1] :]])
     for note in notes:
         monitor.note(note)
     perf, unit = (by_step, "Time steps") if done == 1 else (by_pass[:done], "Passes")
-    rate = float(column_rates(learner)[0])
     best = int(perf.argmin()) + 1
     record = Record(net.adapt_fcn, net.perform_fcn, perf, stop, 0, rate, best, notes, unit)
     Y, E = shaped_like(targets - errors, samples.form), shaped_like(errors, samples.form)

@@ -1,16 +1,16 @@
 """What the training loop and an algorithm agree on."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nntool.engine.data import Matrix, Vector
-from nntool.engine.initialisation import Draw
 from nntool.engine.monitor import current_monitor
 from nntool.engine.network import B1, Network
+from nntool.engine.randomness import Draw
 from nntool.engine.samples import Samples
 from nntool.engine.training.record import Stop
 
@@ -26,6 +26,8 @@ class Block(NamedTuple):
     gradient: Vector | None
     weights: Callable[[Indices], Matrix]
     """The weight vectors at these positions in the block, one per row."""
+    states: Mapping[str, Vector] = {}
+    """Whatever else the algorithm keeps track of, such as mu."""
 
 
 class Job(NamedTuple):
@@ -33,6 +35,7 @@ class Job(NamedTuple):
     samples: Samples
     epochs: int
     draw: Draw
+    settings: Mapping[str, float]
 
 
 End = tuple[Stop | None, int, float]
@@ -50,11 +53,11 @@ class Run(NamedTuple):
     """A better stop reason and more notes, from the trained network and how the loop ended."""
 
 
-Step = tuple[float, float | None, Vector]
-"""One epoch: its error, its gradient's length and its weight vector."""
+Step = tuple[float, float | None, Vector, *tuple[float, ...]]
+"""One epoch: its error, its gradient's length, its weight vector and any further states."""
 
 
-def in_blocks(steps: Iterator[Step]) -> Iterator[Block]:
+def in_blocks(steps: Iterator[Step], states: Sequence[str] = ()) -> Iterator[Block]:
     """Gather single epochs into growing blocks, none too slow for Stop or too large to keep."""
     most, gathered, started = 2, [], time.perf_counter()
     monitor = current_monitor()
@@ -62,18 +65,17 @@ def in_blocks(steps: Iterator[Step]) -> Iterator[Block]:
         gathered.append(step)
         full = len(gathered) >= min(most, BLOCK_VALUES // len(step[2]))
         if monitor.must_stop() or full or time.perf_counter() - started > BLOCK_SECONDS:
-            yield _block(gathered)
+            yield _block(gathered, states)
             most, gathered, started = 2 * len(gathered), [], time.perf_counter()
     if gathered:
-        yield _block(gathered)
+        yield _block(gathered, states)
 
 
-def _block(steps: list[Step]) -> Block:
-    perf, gradient, vectors = zip(*steps, strict=True)
-    stack = np.array(vectors)
-    return Block(
-        np.array(perf), None if gradient[0] is None else np.array(gradient), stack.__getitem__
-    )
+def _block(steps: list[Step], names: Sequence[str]) -> Block:
+    perf, gradient, vectors, *more = zip(*steps, strict=True)
+    slopes = None if gradient[0] is None else np.array(gradient)
+    states = {name: np.array(values) for name, values in zip(names, more, strict=False)}
+    return Block(np.array(perf), slopes, np.array(vectors).__getitem__, states)
 
 
 def layer_matrix(net: Network) -> Matrix:

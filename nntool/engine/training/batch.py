@@ -22,11 +22,13 @@ from nntool.engine.training.algorithm import (
     in_blocks,
     layer_matrix,
 )
+from nntool.engine.training.gradient_rules import by_epochs
 from nntool.engine.training.rates import (
     SAFE_SHARE,
     column_rates,
     is_rate_given,
     is_widrow_hoff,
+    learns_directly,
     limit_text,
     stable_limit,
     step_rows,
@@ -40,6 +42,8 @@ LEAST_LOG, MOST_LOG = -300.0, 700.0  # products of smaller exp() are slow, and l
 
 def trainb(job: Job) -> Run:
     net, inputs = job.net, job.samples.inputs
+    if not learns_directly(net):
+        return by_epochs(job, inputs.shape[1])
     bias, rates = B1 in net.weights, column_rates(net)
     linear = net.is_linear and is_widrow_hoff(net)
     quadratic = linear and measure(net.perform_fcn).squared

@@ -1,6 +1,6 @@
-"""traingd: plain gradient descent, and the slopes that it shares with Newton's method."""
+"""traingd for a single layer, and the slopes that it shares with Newton's method."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from nntool.engine.errors import NNToolError
 from nntool.engine.least_squares import condense
 from nntool.engine.network import B1, Network
 from nntool.engine.parameters import PENALTY, RATE
-from nntool.engine.performance import cross_entropies, measure
+from nntool.engine.performance import cross_entropies, measure, regularization
 from nntool.engine.samples import Samples
 from nntool.engine.training.algorithm import (
     Job,
@@ -20,30 +20,29 @@ from nntool.engine.training.algorithm import (
     layer_matrix,
 )
 from nntool.engine.training.batch import all_at_once
+from nntool.engine.training.first_order import gradient_descent
+from nntool.engine.training.methods import stepped
 from nntool.engine.training.rates import is_rate_given, limit_text, stable_limit, with_ones
-from nntool.engine.transfer import transfer
-
-# Each smooth transfer function's slope, from its output.
-_SLOPES: dict[str, Callable[[Matrix], Matrix | float]] = {
-    "purelin": lambda a: 1.0,
-    "logsig": lambda a: a * (1 - a),
-    "tansig": lambda a: 1 - a * a,
-}
+from nntool.engine.transfer import TRANSFERS
 
 
 def is_smooth(net: Network) -> bool:
+    """Whether it is a single layer whose curvature has a simple form."""
     function = net.layers[0].transfer_fcn
     fits = measure(net.perform_fcn).squared or (net.perform_fcn, function) == (
         "crossentropy",
         "logsig",
     )
-    return len(net.layers) == 1 and function in _SLOPES and fits
+    plain = all(weight.learns for weight in net.weights.values()) and not regularization(net)
+    return net.is_bare_layer and function in ("purelin", "logsig", "tansig") and fits and plain
 
 
 def pointwise(net: Network, n: Matrix, targets: Matrix) -> tuple[float, Matrix, Matrix | float]:
     """The summed error, and per sample its slope downhill in n and its curvature."""
-    outputs = transfer(net.layers[0].transfer_fcn)(n)
-    errors, slope = targets - outputs, _SLOPES[net.layers[0].transfer_fcn](outputs)
+    function = TRANSFERS[net.layers[0].transfer_fcn]
+    assert function.back
+    outputs = function.apply(n)
+    errors, slope = targets - outputs, function.back(1.0, n, outputs)  # type: ignore[arg-type]
     if net.perform_fcn == "crossentropy":
         return float(cross_entropies(n, targets).sum()), errors, slope
     return float((errors * errors).sum()), 2 * errors * slope, 2 * slope * slope
@@ -60,8 +59,9 @@ def penalties(net: Network) -> Vector:
 def require_smooth(net: Network) -> None:
     if not is_smooth(net):
         raise NNToolError(
-            f"{net.train_fcn} follows the slope of the error, so it needs purelin, logsig or "
-            "tansig with mse or sse, or logsig with crossentropy. For a perceptron use trainc."
+            f"{net.train_fcn} follows the slope of the error, so it needs one unscaled layer of "
+            "purelin, logsig or tansig with mse or sse, or of logsig with crossentropy. For a "
+            "perceptron use trainc, and for any other network trainlm."
         )
 
 
@@ -77,7 +77,8 @@ def gradient_limit(net: Network, samples: Samples) -> float:
 
 def traingd(job: Job) -> Run:
     net, inputs, targets = job.net, job.samples.inputs, job.samples.targets
-    require_smooth(net)
+    if not is_smooth(net):
+        return stepped(gradient_descent)(job)
     scale, bias, decay = (
         measure(net.perform_fcn).scale(targets.size),
         B1 in net.weights,

@@ -17,10 +17,12 @@ from nntool.engine.training.algorithm import (
     in_blocks,
     layer_matrix,
 )
+from nntool.engine.training.gradient_rules import by_epochs
 from nntool.engine.training.perceptron import learn_from_mistakes
 from nntool.engine.training.rates import (
     column_rates,
     is_widrow_hoff,
+    learns_directly,
     step_rows,
     too_large,
     with_ones,
@@ -138,6 +140,8 @@ def _epochs(job: Job, width: int, shuffled: bool) -> Iterator[Step]:
 
 
 def _run(job: Job, width: int, shuffled: bool = False) -> Run:
+    if not learns_directly(job.net):
+        return by_epochs(job, width, shuffled)
     why = partial(too_large, job.net, job.samples.inputs, width)
     blocks = in_blocks(_epochs(job, width, shuffled))
     return Run(blocks, float(column_rates(job.net)[0]), (), why, monotone=False)

@@ -1,25 +1,23 @@
 """The one training loop: goal, epochs, time, validation, divergence and Stop."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from nntool.engine.data import DataLike, Vector
-from nntool.engine.errors import ArgumentError, NNToolError, suggestion
-from nntool.engine.initialisation import Draw, configure, uniform
+from nntool.engine.data import Vector
+from nntool.engine.errors import NNToolError
 from nntool.engine.monitor import Progress, current_monitor
-from nntool.engine.network import Network, require_network
-from nntool.engine.parameters import MAX_EPOCHS, RATE, with_defaults
+from nntool.engine.network import Network
+from nntool.engine.parameters import MAX_EPOCHS
 from nntool.engine.performance import measure
-from nntool.engine.samples import Samples, prepare
-from nntool.engine.simulation import performance_of
+from nntool.engine.randomness import Draw
+from nntool.engine.samples import Samples
 from nntool.engine.surface import Landscape
+from nntool.engine.training.advice import target_warning
 from nntool.engine.training.algorithm import Block, Job, Run
-from nntool.engine.training.perceptron import separability, unreachable_targets
+from nntool.engine.training.perceptron import separability
 from nntool.engine.training.record import Record, Stop
-from nntool.engine.training.trainers import takes_rate, trainer
 from nntool.engine.transfer import STEP_LEVELS
 
 GROWTH = 1e20
@@ -37,55 +35,6 @@ def divergence_level(start: float, targets: float) -> float:
     return min(CEILING, GROWTH * max(start, targets, 1e-300))
 
 
-def ready_to_learn(
-    net: Network,
-    data: tuple[DataLike, DataLike, DataLike | None],
-    function: str,
-    lr: float | None,
-    draw: Draw,
-) -> tuple[Network, Samples]:
-    """The checks that `train` and `adapt` share."""
-    if net.train_fcn == "trainfit":
-        raise ArgumentError("$net is fitted at once, so it has no steps. train fits it anew.")
-    if not function:
-        raise ArgumentError(
-            "$net was designed, so it has nothing to learn. Make a trainable layer with newlin, "
-            "or with Linear layer (train) in New Network."
-        )
-    if not net.is_bare_layer:
-        raise ArgumentError("Only single layers without scaling can learn here, and $net is none.")
-    if not net.is_configured:
-        net = configure(net, data[0], data[1], draw)
-    if lr is not None:
-        net = replace(net.with_rate(lr), train_param={**net.train_param, RATE.name: lr})
-    return net, prepare(net, *data)
-
-
-def run_settings(net: Network, given: Mapping[str, float]) -> dict[str, float]:
-    parameters = trainer(net.train_fcn).parameters
-    known = {parameter.name: parameter for parameter in parameters}
-    for name in given.keys() - known.keys():
-        raise NNToolError(
-            f"train has no option '{name}'.{suggestion(name, known)} "
-            f"It takes lr, seed, validation, test, {', '.join(known)}."
-        )
-    checked = {name: known[name].check(value) for name, value in given.items()}
-    return with_defaults(parameters, {**net.train_param, **checked})
-
-
-def _held_out(net: Network, data: Sequence[DataLike] | None, name: str) -> Landscape | None:
-    if data is None:
-        return None
-    if not isinstance(data, tuple | list) or len(data) not in (2, 3):
-        raise NNToolError(f"Give the {name} data as (P, T) or (P, T, Pi).")
-    try:
-        return Landscape(net, prepare(net, *data))
-    except ArgumentError as error:
-        names = {key: f"the {name} {key}" for key in ("P", "T", "Pi")} | {"net": "The network"}
-        text = error.named(names)
-        raise NNToolError(text[0].upper() + text[1:]) from None
-
-
 class _Referee:
     """Keeps the curves and the best epoch, and finds where a block of epochs must end."""
 
@@ -94,7 +43,7 @@ class _Referee:
     ) -> None:
         self.settings, self.targets, self.held_out = settings, targets, held_out
         self.curves: dict[str, list[Vector]] = {"perf": []}
-        self.done = 0
+        self.done, self.started, self.clock = 0, time.perf_counter(), 0.0
         self.level = CEILING
         self.best_error, self.best_epoch = np.inf, 0
         self.best: tuple[Block, int] | None = None
@@ -104,7 +53,9 @@ class _Referee:
         size = len(block.perf)
         if self.done == 0:
             self.level = divergence_level(float(block.perf[0]), self.targets)
-        series = {"perf": block.perf}
+        before, self.clock = self.clock, time.perf_counter() - self.started
+        seconds = before + (self.clock - before) / size * np.arange(1, size + 1)
+        series = {"perf": block.perf, "time": seconds, **block.states}
         if self.held_out:
             vectors = block.weights(np.arange(size))
             series |= {name: scape.at(vectors) for name, scape in self.held_out.items()}
@@ -113,8 +64,9 @@ class _Referee:
         if block.gradient is not None:
             series["gradient"] = block.gradient
             tests[Stop.GRADIENT] = block.gradient < self.settings.get("min_grad", 0)
-        if "vperf" in series and self.settings["max_fail"] > 0:
-            tests[Stop.VALIDATION] = self._failures(series["vperf"]) >= self.settings["max_fail"]
+        if "vperf" in series:
+            series["val_fail"] = self._failures(series["vperf"])
+            tests[Stop.VALIDATION] = series["val_fail"] >= (self.settings["max_fail"] or np.inf)
         hits = {stop: int(test.argmax()) for stop, test in tests.items() if test.any()}
         stop = min(hits, key=hits.__getitem__, default=None)
         if stop is not None:
@@ -136,61 +88,6 @@ class _Referee:
         return np.asarray(epochs - last_good, dtype=np.float64)
 
 
-def _fit_anew(
-    net: Network, P: DataLike, T: DataLike, settings: Mapping[str, float]
-) -> tuple[Network, Record]:
-    from nntool.engine.committees import refit  # it trains its members with this loop
-
-    fitted = refit(net, P, T, settings)
-    perf = np.array([performance_of(fitted, prepare(fitted, P, T))])
-    return fitted, Record(net.train_fcn, fitted.perform_fcn, perf, Stop.FITTED, 0, np.nan, 0)
-
-
-def stepper(net: Network) -> Callable[[Job], Run]:
-    start = trainer(net.train_fcn).start
-    assert start, "ready_to_learn refuses a trainer without steps"
-    return start
-
-
-def train(
-    net: Network,
-    P: DataLike,
-    T: DataLike,
-    Pi: DataLike | None = None,
-    *,
-    lr: float | None = None,
-    validation: Sequence[DataLike] | None = None,
-    test: Sequence[DataLike] | None = None,
-    seed: int | Draw | None = None,
-    **options: float,
-) -> tuple[Network, Record]:
-    """Train from the current weights, and return the new network and the record of the run.
-
-    `lr` and the options (epochs, goal, min_grad, max_fail, time) hold for this run only.
-    `validation` and `test` are (P, T) or (P, T, Pi).
-    """
-    require_network(net)
-    if lr is not None and not takes_rate(net):
-        raise NNToolError(
-            "This network learns without a rate, so leave lr out. Adaline and the logistic neuron "
-            "take one after with_trainer('traingd')."
-        )
-    if net.train_fcn == "trainfit":
-        return _fit_anew(net, P, T, run_settings(net, options))
-    draw = uniform(seed)
-    learner, samples = ready_to_learn(net, (P, T, Pi), net.train_fcn, lr, draw)
-    settings = run_settings(net, options)
-    learner = replace(learner, train_param={**learner.train_param, **options})
-    held_out = {
-        "vperf": _held_out(learner, validation, "validation"),
-        "tperf": _held_out(learner, test, "test"),
-    }
-    start = stepper(net)
-    present = {name: scape for name, scape in held_out.items() if scape}
-    vector, record = supervise(start, learner, samples, draw, settings, present)
-    return learned(net, learner, vector), record
-
-
 def supervise(
     start: Callable[[Job], Run],
     net: Network,
@@ -199,23 +96,28 @@ def supervise(
     settings: Mapping[str, float],
     held_out: Mapping[str, Landscape],
     watch: Callable[[Block, int, int], None] | None = None,
+    *,
+    keeps_best: bool = False,
 ) -> tuple[Vector, Record]:
-    """Run an algorithm to its end. `watch` sees each block, its first epoch and how many count."""
+    """Run an algorithm to its end. `watch` sees each block, its first epoch and how many count.
+
+    With `keeps_best`, only the user's Stop returns weights other than those that validate best.
+    """
     epochs, goal = int(min(settings["epochs"], MAX_EPOCHS)), settings["goal"]
     monitor, deadline = current_monitor(), time.perf_counter() + settings["time"]
-    if warning := unreachable_targets(net, samples):
+    if warning := target_warning(net, samples):
         monitor.note(warning)
     with np.errstate(all="ignore"):
         targets = measure(net.perform_fcn)(samples.targets)
         referee = _Referee(settings, targets, held_out)
-        run = start(Job(net, samples, epochs, draw))
+        run = start(Job(net, samples, epochs, draw, settings))
         for block in run.blocks:
             size, stop = referee.judge(block)
             if watch:
                 watch(block, referee.done - size, size)
             done, curve = referee.done - 1, referee.curves["perf"]
             monitor.progress = Progress(
-                net.train_fcn, net.perform_fcn, "Epochs", done, epochs, goal, curve
+                net.train_fcn, net.perform_fcn, "Epochs", done, epochs, goal, curve, referee.curves
             )
             if stop is None and done < epochs and monitor.must_stop():
                 stop = Stop.USER
@@ -223,8 +125,11 @@ def supervise(
                 stop = Stop.TIME
             if stop is not None:
                 break
+        if stop is None and done < epochs and monitor.stop_requested:
+            stop = Stop.USER
         position = size - 1
-        if stop in (Stop.DIVERGED, Stop.VALIDATION) and referee.best:
+        keeps_best = keeps_best and stop is not Stop.USER
+        if (keeps_best or stop in (Stop.DIVERGED, Stop.VALIDATION)) and referee.best:
             block, position = referee.best
         vector = block.weights(np.array([position]))[0]
     curves = {name: np.concatenate(parts) for name, parts in referee.curves.items()}
@@ -246,6 +151,8 @@ def supervise(
             "No epoch ran, because the slope of the error is already below min_grad. "
             "If the data are very small numbers, scale them up or set min_grad to 0.",
         )
+    elif keeps_best and stop is not Stop.VALIDATION and referee.best_epoch < done:
+        notes += (f"The weights of epoch {referee.best_epoch} validate best, so they are kept.",)
     for note in notes:
         monitor.note(note)
     record = Record(
@@ -258,9 +165,12 @@ def supervise(
         referee.best_epoch,
         (warning, *notes) if warning else notes,
         mistakes=mistakes,
-        gradient=curves.get("gradient"),
-        vperf=curves.get("vperf"),
-        tperf=curves.get("tperf"),
+        gradient=curves.pop("gradient", None),
+        vperf=curves.pop("vperf", None),
+        tperf=curves.pop("tperf", None),
+        time=curves.pop("time"),
+        states=curves,
+        seed=net.seed,
     )
     return vector, record
 
@@ -272,11 +182,3 @@ def _mistakes(net: Network, perf: Vector, samples: Samples) -> Vector | None:
     score = measure(net.perform_fcn)
     one = score.size(np.array([[levels[1] - levels[0]]])).item() * score.scale(samples.targets.size)
     return np.round(perf / one)
-
-
-def learned(net: Network, learner: Network, vector: Vector) -> Network:
-    """The caller's network with new weights, and without the rate that was for one run."""
-    if not net.is_configured:
-        rules = {slot: net.weights[slot].holding(w.values) for slot, w in learner.weights.items()}
-        net = replace(learner, weights=rules, train_param=net.train_param)
-    return net.with_vector(vector)

@@ -7,17 +7,27 @@ from functools import cached_property, partial
 import numpy as np
 
 from nntool.engine.data import DataLike, Matrix, TimeSeries
-from nntool.engine.initialisation import uniform
 from nntool.engine.network import B1, Network, require_network
 from nntool.engine.parameters import MAX_EPOCHS
 from nntool.engine.performance import measure
+from nntool.engine.randomness import uniform
 from nntool.engine.samples import Samples
 from nntool.engine.surface import Landscape
 from nntool.engine.training.algorithm import Block, Indices, Job, Run, as_vectors, layer_matrix
+from nntool.engine.training.gradient_rules import by_updates
 from nntool.engine.training.incremental import Sweep
-from nntool.engine.training.loop import ready_to_learn, run_settings, stepper, supervise
-from nntool.engine.training.rates import column_rates, step_rows, too_large, with_ones
+from nntool.engine.training.loop import supervise
+from nntool.engine.training.rates import (
+    column_rates,
+    is_widrow_hoff,
+    learns_directly,
+    step_rows,
+    too_large,
+    with_ones,
+)
 from nntool.engine.training.record import Record
+from nntool.engine.training.train import ready_to_learn, run_settings, stepper
+from nntool.engine.training.trainers import TRAINERS, is_fitted_at_once, takes_rate
 
 MAX_KEPT_VALUES = 6_000_000
 """Past this many weights in all, a playback keeps every second step, then every fourth..."""
@@ -118,6 +128,8 @@ def _sample_blocks(job: Job, width: int) -> Iterator[Block]:
 
 
 def _by_sample(job: Job, width: int) -> Run:
+    if not learns_directly(job.net):
+        return by_updates(job, width)
     why = partial(too_large, job.net, job.samples.inputs, width)
     return Run(_sample_blocks(job, width), float(column_rates(job.net)[0]), (), why, False)
 
@@ -126,6 +138,11 @@ def trainable(net: Network) -> Network:
     """A designed network is given the batch rule, so that it too can be watched."""
     require_network(net)
     return net if net.train_fcn else replace(net, train_fcn="trainb")
+
+
+def with_a_rate(net: Network) -> Network:
+    rateless = is_widrow_hoff(net) and not (takes_rate(net) or is_fitted_at_once(net))
+    return replace(net, train_fcn="traingd") if rateless else net
 
 
 def learning_path(
@@ -141,18 +158,20 @@ def learning_path(
 ) -> Playback:
     """Train as `train` does, or `by_sample` as `adapt` does on a sequence, and keep the way.
 
-    Newton's method has no rate, so a network that uses it is given gradient descent with `lr`.
+    All samples are used, with no split. With `lr`, a trainer that has no rate gives way to traingd.
     """
     net, draw = trainable(net), uniform(0)
-    if lr is not None and net.train_fcn == "trainnewton":
-        net = replace(net, train_fcn="traingd")
+    if lr is not None:
+        net = with_a_rate(net)
+    if net.train_fcn in TRAINERS and TRAINERS[net.train_fcn].squared:
+        net = net if measure(net.perform_fcn).squared else replace(net, perform_fcn="mse")
     learner, samples = ready_to_learn(net, (P, T, Pi), net.train_fcn, lr, draw)
-    settings = run_settings(net, {} if epochs is None else {"epochs": epochs})
+    settings = run_settings(learner, {} if epochs is None else {"epochs": epochs})
     total, keeper = samples.inputs.shape[1], _Keeper(room)
     start, width = stepper(net), total if net.train_fcn in ("trainb", "traingd") else None
     if by_sample:
         width = samples.width if isinstance(samples.form, TimeSeries) else 1
-        start = partial(_by_sample, width=width)
+        start, settings["min_grad"] = partial(_by_sample, width=width), 0
         settings["epochs"] = min(settings["epochs"] * (total // width), MAX_EPOCHS)
     _, record = supervise(start, learner, samples, draw, settings, {}, keeper)
     if record.lr != column_rates(learner)[0] and not np.isnan(record.lr):

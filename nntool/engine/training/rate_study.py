@@ -14,7 +14,13 @@ from nntool.engine.network import B1, Network
 from nntool.engine.samples import prepare
 from nntool.engine.surface import Landscape
 from nntool.engine.training.descent import gradient_limit
-from nntool.engine.training.playback import MAX_KEPT_VALUES, Playback, learning_path, trainable
+from nntool.engine.training.playback import (
+    MAX_KEPT_VALUES,
+    Playback,
+    learning_path,
+    trainable,
+    with_a_rate,
+)
 from nntool.engine.training.rates import stable_limit
 from nntool.engine.training.trainers import takes_rate
 
@@ -65,9 +71,7 @@ def compare_rates(
     net = trainable(net)
     if not net.is_configured:
         net = configure(net, P, T)
-    if net.train_fcn == "trainnewton":
-        net = replace(net, train_fcn="traingd")
-    if not takes_rate(net):
+    if not takes_rate(net := with_a_rate(net)):
         raise ArgumentError("$net learns without a learning rate, so there is nothing to compare.")
     scape = Landscape(net, prepare(net, P, T, Pi))
     limit = _limit(scape)

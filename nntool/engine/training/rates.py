@@ -51,9 +51,10 @@ def is_rate_given(net: Network) -> bool:
 
 
 def _rate(weight: Weight) -> float:
-    if weight.learn_fcn in PERCEPTRON_RULES:
-        return 1.0
-    return weight.learn_param.get(RATE.name, RATE.default) * bool(weight.learn_fcn)
+    if not (weight.learn_fcn and weight.learns):
+        return 0.0
+    given = weight.learn_param.get(RATE.name, RATE.default)
+    return 1.0 if weight.learn_fcn in PERCEPTRON_RULES else given
 
 
 def normalised(inputs: Matrix) -> Matrix:
@@ -72,6 +73,12 @@ def step_rows(net: Network, rows: Matrix) -> Matrix:
 
 def is_widrow_hoff(net: Network) -> bool:
     return all(weight.learn_fcn not in PERCEPTRON_RULES for weight in net.weights.values())
+
+
+def learns_directly(net: Network) -> bool:
+    """Whether every change is an error times an input, with nothing to propagate back."""
+    rules = ("", "learnwh", *PERCEPTRON_RULES)
+    return net.is_bare_layer and all(w.learn_fcn in rules for w in net.weights.values())
 
 
 def column_rates(net: Network) -> Vector:

@@ -1,12 +1,14 @@
 """What a training run leaves behind."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nntool.engine.data import Vector
+from nntool.engine.division import Split
 
 
 class Stop(StrEnum):
@@ -15,6 +17,8 @@ class Stop(StrEnum):
     TIME = "Maximum time elapsed."
     GRADIENT = "Minimum gradient reached."
     VALIDATION = "Validation stop."
+    MU = "Maximum MU reached."
+    STEP = "Minimum step size reached."
     USER = "User stop."
     DIVERGED = "Training diverged."
     OPTIMUM = "The least error is reached."
@@ -41,6 +45,20 @@ class Record:
     tperf: Vector | None = None
     mistakes: Vector | None = None
     """Of neurons with a step: how many outputs are wrong after each epoch."""
+    states: Mapping[str, Vector] = field(default_factory=dict)
+    """Per epoch, whichever apply of val_fail, mu, lr, gamk and ssX."""
+    time: Vector | None = None
+    split: Split | None = None
+    """Of a network that has a divide function or several layers."""
+    seed: int | None = None
+    """Of the network's random start."""
+    advice: str = ""
+
+    @property
+    def facts(self) -> str:
+        """What it takes to repeat the run."""
+        seed = "" if self.seed is None else f"Seed {self.seed}."
+        return f"{self.split or ''} {seed}".strip()
 
     @property
     def epoch(self) -> NDArray[np.int64]:
@@ -63,7 +81,7 @@ class Record:
     @property
     def message(self) -> str:
         """The stop reason and everything else that the run had to say."""
-        return " ".join([self.stop, *self.notes])
+        return " ".join(filter(None, [self.stop, self.advice, *self.notes, self.facts]))
 
     def __repr__(self) -> str:
         return (

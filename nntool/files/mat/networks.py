@@ -14,12 +14,12 @@ from nntool.engine.data import Matrix, frozen
 from nntool.engine.errors import NNToolError
 from nntool.engine.network import BIAS, INPUT, Layer, Network, Slot, Weight, checked_delays
 from nntool.engine.parameters import RATE, Parameter, with_defaults
-from nntool.engine.performance import MEASURES
+from nntool.engine.performance import MEASURES, perform_parameters
 from nntool.engine.scaling import PROCESSORS, Process, Scaling
 from nntool.engine.settings import from_settings, to_settings
 from nntool.engine.training.trainers import ADAPT_FUNCTIONS, LEARN_FUNCTIONS, parameters_of
 from nntool.engine.transfer import TRANSFERS
-from nntool.files.network_format import require_whole, untag_classes
+from nntool.files.network_format import optional_seed, require_whole, untag_classes
 
 MARK = "nntoolLab"
 """The field that marks our struct. It holds, as JSON, what MATLAB has no place for."""
@@ -53,6 +53,11 @@ def _given(values: Any, known: Sequence[Parameter]) -> dict[str, float]:
             except NNToolError:
                 continue
     return given
+
+
+def _perform_param(values: Any, function: str) -> dict[str, float]:
+    known = perform_parameters(function)
+    return {name: x for name, x in _given(values, known).items() if name == known[0].name}
 
 
 def _scaling(part: Struct) -> Scaling:
@@ -101,6 +106,7 @@ def _layer(settings: Struct, number: int, functions: set[str]) -> Layer:
         settings["transferFcn"],
         kind,
         _text(settings.get("initFcn")) or "initwb",
+        _text(settings.get("name")),
     )
 
 
@@ -119,9 +125,9 @@ def _network(struct: Struct) -> Network:
             if slot.source >= slot.layer or (slot.kind == "LW" and delays != (0,)):
                 raise Unsupported("it has feedback or delays between its layers")
             taps |= {delays} if slot.source == INPUT else set()
-        rule = _text(settings.get("learnFcn")) * bool(settings.get("learn", True))
+        rule, learns = _text(settings.get("learnFcn")), bool(settings.get("learn", True))
         given = _given(settings.get("learnParam"), LEARN_FUNCTIONS.get(rule, ()))
-        weights[slot] = Weight(frozen(values), _text(settings.get("initFcn")), rule, given)
+        weights[slot] = Weight(frozen(values), _text(settings.get("initFcn")), rule, given, learns)
     if len(taps) != 1 or any("dist" in each and len(each) > 1 for each in functions):
         raise Unsupported("its layers take the input in different ways")
     train_fcn, adapt_fcn = (_text(struct.get(key)) for key in ("trainFcn", "adaptFcn"))
@@ -139,8 +145,9 @@ def _network(struct: Struct) -> Network:
         perform_fcn if perform_fcn in MEASURES else "mse",
         input_scaling=_scaling(source),
         output_scaling=_scaling(output) if isinstance(output, dict) else Scaling(),
+        perform_param=_perform_param(struct.get("performParam"), perform_fcn),
         divide_fcn=_text(struct.get("divideFcn")),
-        divide_param={k: frozen(v).ravel() for k, v in divide.items()}
+        divide_param={k: frozen(v).ravel() for k, v in divide.items() if not isinstance(v, str)}
         if isinstance(divide, dict)
         else {},
     )
@@ -174,6 +181,7 @@ def to_network(struct: Struct) -> Network:
             net = replace(
                 net,
                 classes=own["classes"] and untag_classes(own["classes"]),
+                seed=optional_seed(own.get("seed")),
                 input_names=tuple(map(str, own["inputNames"])),
                 target_names=tuple(map(str, own["targetNames"])),
                 train_param=_given(struct["trainParam"], parameters_of(net.train_fcn))
@@ -214,6 +222,7 @@ def _weight_settings(net: Network, slot: Slot) -> dict[str, Any]:
         "initFcn": weight.init_fcn,
         "learnFcn": weight.learn_fcn,
         "learnParam": dict(weight.learn_param),
+        "learn": weight.learns,
     }
     if slot.source == BIAS:
         return settings
@@ -229,6 +238,7 @@ def to_struct(net: Network) -> dict[str, Any]:
         "classes": net.classes and asdict(net.classes),
         "inputNames": net.input_names,
         "targetNames": net.target_names,
+        "seed": net.seed,
         "given": list(net.train_param),
     }
     layers = [
@@ -237,6 +247,7 @@ def to_struct(net: Network) -> dict[str, Any]:
             "transferFcn": layer.transfer_fcn,
             "netInputFcn": next(n for (n, _), kind in _KINDS.items() if kind == layer.kind),
             "initFcn": layer.init_fcn,
+            "name": layer.name,
         }
         for layer in net.layers
     ]
@@ -273,6 +284,7 @@ def to_struct(net: Network) -> dict[str, Any]:
         "adaptFcn": net.adapt_fcn,
         "adaptParam": dict(net.adapt_param),
         "performFcn": net.perform_fcn,
+        "performParam": dict(net.perform_param),
         "divideFcn": net.divide_fcn,
         "divideParam": {name: value[None] for name, value in net.divide_param.items()},
         "revert": {} if net.initial is None else values(net.with_vector(net.initial)),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QObject, QSignalBlocker, QTimer
+from PySide6.QtCore import QObject, QSignalBlocker, QTimer, Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from nntool.engine.data import columns, is_text, minmax
@@ -75,6 +75,8 @@ class ChoiceField(QComboBox):
 class DataField(QWidget):
     """The items of one of the Manager's lists, or any typed matrix."""
 
+    previewed = Signal()
+
     def __init__(self, runner: Runner, label: str, role: str, when_empty: str = "(none)") -> None:
         super().__init__()
         self.runner, self.label, self.role = runner, label, role
@@ -127,6 +129,7 @@ class DataField(QWidget):
 
     def _describe(self, result: list[Value] | Exception) -> None:
         describe_preview(self.status, result)
+        self.previewed.emit()
 
 
 class RangesField(QWidget):

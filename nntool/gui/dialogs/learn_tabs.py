@@ -1,35 +1,35 @@
-"""The Train and Adapt tabs: data and parameters on the left, the live error curve on the right."""
+"""The Adapt tab, and what Train shares: settings on the left, the live curve on the right."""
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QProgressBar, QScrollArea, QTabWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QProgressBar, QScrollArea, QTabWidget, QWidget
 
 from nntool.engine.monitor import Progress
 from nntool.engine.network import Network
 from nntool.engine.parameters import RATE
 from nntool.engine.training.rates import column_rates, is_rate_given, is_widrow_hoff
 from nntool.engine.training.record import Record
-from nntool.engine.training.trainers import TRAINERS, suitable_trainers, takes_rate
 from nntool.figures.curves import progress_axes, record_axes
 from nntool.figures.model import Figure
-from nntool.gui.dialogs.fields import DataField, TextField
+from nntool.gui.dialogs.fields import TextField
 from nntool.gui.dialogs.network_tab import DataBox, NetworkTab, ResultsBox, result_targets
+from nntool.gui.dialogs.training_parts import Gauges
 from nntool.gui.plots.figure_view import FigureView
 from nntool.gui.runner import Runner
-from nntool.gui.widgets import Message, button, column, form, group, panel, row, tight
+from nntool.gui.widgets import Message, button, column, form, panel, row, tight
 from nntool.language import syntax
 from nntool.language.unparse import number_text
 from nntool.library.fields import Parameters
-from nntool.library.network_fields import adapt_parameters, train_parameters
+from nntool.library.network_fields import adapt_parameters
 from nntool.library.network_value import NetworkValue
 from nntool.workbench import clicks
 from nntool.workbench.forms import Typed
-from nntool.workbench.network_types import AUTOMATIC_RATE
 from nntool.workbench.state import State
+from nntool.workbench.training_views import final_readings, live_readings
 from nntool.workbench.workbench import Click, Outcome
 
 
-def _scrolling(*parts: QWidget) -> QScrollArea:
+def scrolling(*parts: QWidget) -> QScrollArea:
     area = QScrollArea(widgetResizable=True)
     area.setFrameShape(QScrollArea.Shape.NoFrame)
     area.setWidget(panel(column(*parts, None)))
@@ -60,12 +60,13 @@ class ParameterForm(QWidget):
             while self._rows.rowCount():
                 self._rows.removeRow(0)
             self.fields = {n: TextField(n, tip=p.help, number=True) for n, p in described.items()}
-            if rate := self.fields.get(RATE.name):
-                rate.setPlaceholderText(self.rate_when_empty)
             self._stored = {}
             for name, field in self.fields.items():
                 field.setAccessibleName(name)
                 self._rows.addRow(name, tight(column(field, Message(described[name].help))))
+        if rate := self.fields.get(RATE.name):
+            automatic = net.is_bare_layer and net.train_fcn in ("trainb", "traingd")
+            rate.setPlaceholderText(self.rate_when_empty if automatic else f"{RATE.default:g}")
         for name, text in stored.items():
             if text != self._stored.get(name):
                 self.fields[name].setText(text)
@@ -88,8 +89,8 @@ class LearnTab(NetworkTab):
         self.data = DataBox(runner, f"{self.noun} Data")
         self.results = ResultsBox(f"{self.noun} Results", name)
         self.parameters, self.pages = ParameterForm(self.rate_when_empty), QTabWidget()
-        self.pages.addTab(_scrolling(self.data, self.results.box), f"{self.noun} Info")
-        self.pages.addTab(_scrolling(self.parameters), f"{self.noun} Parameters")
+        self.pages.addTab(scrolling(self.data, self.results.box), f"{self.noun} Info")
+        self.pages.addTab(scrolling(self.parameters), f"{self.noun} Parameters")
         self.pages.setMinimumWidth(self.fontMetrics().horizontalAdvance("x" * 58))
         self.curve, self.bar = FigureView(), QProgressBar(maximum=1000, format="")
         self.start = button(f"{self.verb} Network", self._start, "Goes on from the present weights")
@@ -97,10 +98,9 @@ class LearnTab(NetworkTab):
         self.stop.setEnabled(False)
         self._running = False
         self._progress: Progress | None = None
-        right = column(
-            self.curve, self.message, row(self.bar, self.stop, self.start), grow=self.curve
-        )
-        self.setLayout(row(self.pages, right, grow=right))
+        self.gauges, controls = Gauges(), row(self.bar, self.stop, self.start)
+        self.right = column(self.curve, self.gauges, self.message, controls, grow=self.curve)
+        self.setLayout(row(self.pages, self.right, grow=self.right))
         runner.polled.connect(self._show_progress)
 
     def settings(self, net: Network) -> Parameters:
@@ -134,13 +134,20 @@ class LearnTab(NetworkTab):
             record if record and (record.unit == "Epochs") == (self.verb == "Train") else None
         )
 
+    def draw(self, record: Record) -> None:
+        self.curve.show_panel(record_axes(record))
+
+    def preparations(self) -> list[syntax.Assign]:
+        return []
+
     def _show_record(self, record: Record | None) -> None:
+        self.gauges.show_readings(final_readings(record) if record and self.verb == "Train" else {})
         if record is None:
             self.curve.show_figure(Figure())
             self.bar.reset()
             self.message.say("")
             return
-        self.curve.show_panel(record_axes(record))
+        self.draw(record)
         self.bar.setValue(self.bar.maximum())
         self.bar.setFormat(record.summary)
         self.message.say(
@@ -158,13 +165,14 @@ class LearnTab(NetworkTab):
         ):
             self._progress = progress
             self.curve.show_panel(progress_axes(progress))
+            self.gauges.show_readings(live_readings(progress) if progress.others else {})
             self.bar.setValue(1000 * progress.done // max(1, progress.total))
             self.bar.setFormat(f"{progress.done} of {progress.total} {progress.unit.lower()}")
 
     def _start(self) -> None:
         name, edited, statement = self.name, self.parameters.edited(), self.statement()
         slots, settings = list(self.value.net.weights), f"{self.verb.lower()}Param"
-        own_rate = self.parameters.has_own_rate
+        own_rate, first = self.parameters.has_own_rate, self.preparations()
         rate = None if own_rate else edited.pop(RATE.name, None)
         if own_rate and RATE.name in edited and not edited[RATE.name].text.strip():
             edited[RATE.name] = edited[RATE.name]._replace(text=number_text(RATE.default))
@@ -172,7 +180,8 @@ class LearnTab(NetworkTab):
         def build(state: State) -> Click:
             values = {key: typed.required(state) for key, typed in edited.items()}
             rates = clicks.set_rate(name, slots, rate.optional(state)) if rate else []
-            return [*rates, *clicks.set_parameters(name, settings, values), statement(state)]
+            changes = clicks.set_parameters(name, settings, values)
+            return [*first, *rates, *changes, statement(state)]
 
         self._set_running(True)
         self.message.say("")
@@ -187,70 +196,6 @@ class LearnTab(NetworkTab):
         self._set_running(False)
         if outcome.error:
             self.message.report(outcome)
-
-
-class TrainTab(LearnTab):
-    verb, noun, rate_when_empty = "Train", "Training", AUTOMATIC_RATE
-
-    def __init__(self, runner: Runner, name: str) -> None:
-        super().__init__(runner, name)
-        self.function = QComboBox(minimumContentsLength=20)
-        self.function.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
-        self.function.setAccessibleName("Training function")
-        self.function.setToolTip("The training function. Choosing another resets the parameters")
-        self.function.activated.connect(self._choose_function)
-        self.data.rows.insertRow(0, self.function)
-        self.held_out = []
-        for kind in "Validation", "Test":
-            inputs, targets = (
-                DataField(runner, f"{kind} {role}", role) for role in ("inputs", "targets")
-            )
-            box = group(f"Supply {kind} Data", form({"Inputs": inputs, "Targets": targets}))
-            box.setCheckable(True)
-            box.setChecked(False)
-            self.held_out.append((box, inputs, targets))
-        self.pages.addTab(_scrolling(*(box for box, _, _ in self.held_out)), "Optional Info")
-
-    def settings(self, net: Network) -> Parameters:
-        return train_parameters(net)
-
-    def uses_rate(self, net: Network) -> bool:
-        return takes_rate(net)
-
-    def network_changed(self, before: NetworkValue | None) -> None:
-        super().network_changed(before)
-        self.function.clear()
-        for name in filter(None, suitable_trainers(self.value.net)):
-            about = TRAINERS[name].help if name in TRAINERS else "Not available here."
-            self.function.addItem(f"{name.upper()}: {about}", name)
-        self.function.setCurrentIndex(self.function.findData(self.value.net.train_fcn))
-
-    def _choose_function(self) -> None:
-        if (name := self.function.currentData()) != self.value.net.train_fcn:
-            target = syntax.extend(clicks.network(self.name), syntax.field("trainFcn"))
-            statement = clicks.assign(target, syntax.Constant(name))
-            self.click("Training Function", lambda state: [statement], "")
-
-    def statement(self) -> Callable[[State], syntax.Assign]:
-        net, arguments, chosen = (
-            clicks.network(self.name),
-            self.data.arguments(),
-            self.results.chosen(),
-        )
-        pairs = [(p.typed(), t.typed()) if box.isChecked() else None for box, p, t in self.held_out]
-
-        def build(state: State) -> syntax.Assign:
-            held = [
-                pair and clicks.data_struct(*(each.required(state) for each in pair))
-                for pair in pairs
-            ]
-            results = result_targets(chosen, "outputs", "errors", "inputStates")
-            call = clicks.call("train", net, *arguments(state), None, *held)
-            return clicks.assign_all([net, None, *results], call)
-
-        return build
 
 
 class AdaptTab(LearnTab):

@@ -3,10 +3,11 @@
 from PySide6.QtWidgets import QDialog, QTabWidget, QWidget
 
 from nntool.gui.dialogs.classes_tab import ClassesTab
-from nntool.gui.dialogs.learn_tabs import AdaptTab, TrainTab
+from nntool.gui.dialogs.learn_tabs import AdaptTab
 from nntool.gui.dialogs.network_tab import NetworkTab
 from nntool.gui.dialogs.plot_tabs import PlotsTab, ViewTab
 from nntool.gui.dialogs.simulate_tab import SimulateTab
+from nntool.gui.dialogs.train_tab import TrainTab
 from nntool.gui.dialogs.weight_tabs import InitializeTab, WeightsTab
 from nntool.gui.runner import Runner
 from nntool.gui.widgets import Message, button, column, row
@@ -39,7 +40,7 @@ class NetworkWindow(QDialog):
         manager = button("Manager", self._show_manager, "Back to the main window")
         footer = row(self.details, manager, button("Close", self.reject), grow=self.details)
         self.setLayout(column(self.tabs, footer))
-        self.resize(920, 540)
+        self.resize(1000, 620)
         runner.changed.connect(self._follow)
         self._follow()
 

@@ -13,6 +13,7 @@ from nntool.gui.dialogs.fields import (
     TextField,
     describe_preview,
 )
+from nntool.gui.dialogs.layers_field import LayersField
 from nntool.gui.dialogs.value_window import ValueWindow
 from nntool.gui.runner import Runner
 from nntool.gui.widgets import Message, button, column, form, group, panel, tight
@@ -23,12 +24,14 @@ from nntool.workbench.network_types import NETWORK_TYPES, Argument
 from nntool.workbench.state import State
 from nntool.workbench.workbench import Click
 
-Field = ChoiceField | DataField | RangesField | TextField
+Field = ChoiceField | LayersField | DataField | RangesField | TextField
 
 
 def _field(runner: Runner, argument: Argument) -> Field:
     if argument.choices:
         return ChoiceField(argument.label, argument.choices, argument.help)
+    if argument.kind in ("layers", "hidden"):
+        return LayersField(sized_by_data=argument.kind == "hidden")
     if argument.kind == "ranges":
         return RangesField(runner, argument.label, argument.help)
     if argument.kind not in ("number", "value"):
@@ -48,8 +51,10 @@ class NewNetworkDialog(Dialog):
         for kind in NETWORK_TYPES:
             fields = {argument.label: _field(runner, argument) for argument in kind.arguments}
             self.fields.append(list(fields.values()))
+            wide = [field for field in fields.values() if isinstance(field, LayersField)]
+            rows = form({label: field for label, field in fields.items() if field not in wide})
             pages.addWidget(
-                group(kind.function.upper(), column(Message(kind.help), form({**fields}), None))
+                group(kind.function.upper(), column(Message(kind.help), rows, *wide, None))
             )
             self._fill_defaults(len(self.fields) - 1)
         self.kind.currentIndexChanged.connect(pages.setCurrentIndex)
@@ -64,7 +69,7 @@ class NewNetworkDialog(Dialog):
             button("Defaults", lambda: self._fill_defaults(self.kind.currentIndex())),
         ]
         self.lay_out(panel(tight(body, 10)), others, "Create", self._create)
-        self.resize(540, 380)
+        self.resize(600, 380)
 
     def _fill_defaults(self, index: int) -> None:
         for field, argument in zip(self.fields[index], NETWORK_TYPES[index].arguments, strict=True):

@@ -66,7 +66,7 @@ class PlotsTab(NetworkTab):
         axes = form(dict(zip(("Across", "Up"), self.weights.boxes, strict=True)))
         grid = QGridLayout()
         grid.setColumnStretch(1, 1)
-        for line, plot in enumerate(plots.PLOTS):
+        for line, plot in enumerate(plots.PLOTS + plots.MORE_PLOTS):
             grid.addWidget(button(plot.label, partial(self._plot, plot)), line, 0)
             grid.addWidget(Message(plot.help), line, 1)
         top = row(self.data, group("Weights on the error surface", axes), grow=self.data)

@@ -1,10 +1,12 @@
 """The Weights and Initialize tabs."""
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QCheckBox, QComboBox, QPlainTextEdit
+from PySide6.QtWidgets import QCheckBox, QComboBox, QPlainTextEdit, QSpinBox
 
 from nntool.engine.data import Matrix
+from nntool.engine.initialisation import starts_at_random
 from nntool.engine.network import BIAS, INPUT, Slot
+from nntool.engine.wiring import unscaled
 from nntool.figures.model import Diagram
 from nntool.gui import theme
 from nntool.gui.dialogs.fields import RangesField
@@ -12,6 +14,7 @@ from nntool.gui.dialogs.network_tab import NetworkTab
 from nntool.gui.plots.figure_view import FigureView
 from nntool.gui.runner import Runner
 from nntool.gui.widgets import Message, button, column, form, group, row
+from nntool.language import syntax
 from nntool.language.unparse import literal, number_text
 from nntool.library.network_value import NetworkValue
 from nntool.workbench import clicks
@@ -39,6 +42,9 @@ class WeightsTab(NetworkTab):
         self.text.setFont(theme.fixed_font())
         self.text.setAccessibleName("Weight values")
         self.exact = QCheckBox("Show all digits")
+        self.original = QCheckBox("In original units")
+        self.original.setToolTip("With the scaling worked in, as a hand calculation needs them")
+        self.original.toggled.connect(self._show)
         self.revert = button("Revert Weight", self._revert, "Drop the edit")
         self.set = button("Set Weight", self._set, "Make the edit take effect")
         self.text.setMinimumWidth(self.text.fontMetrics().horizontalAdvance("0" * 46))
@@ -48,7 +54,9 @@ class WeightsTab(NetworkTab):
         self.exact.toggled.connect(self._show)
         self.text.textChanged.connect(self._edited)
         top = form({"Select the weight or bias to view": self.choice})
-        footer = row(self.exact, self.message, self.revert, self.set, grow=self.message)
+        footer = row(
+            self.exact, self.original, self.message, self.revert, self.set, grow=self.message
+        )
         self.figure = FigureView()
         middle = row(self.text, self.figure, grow=self.figure)
         self.setLayout(column(top, middle, footer, grow=middle))
@@ -59,7 +67,6 @@ class WeightsTab(NetworkTab):
 
     def network_changed(self, before: NetworkValue | None) -> None:
         weights = self.value.net.weights
-        self.figure.show_panel(Diagram(self.value.net))
         old = before.net.weights if before else {}
         self._drafts = {s: text for s, text in self._drafts.items() if weights.get(s) is old[s]}
         with QSignalBlocker(self.choice):
@@ -70,13 +77,25 @@ class WeightsTab(NetworkTab):
         self._show()
 
     def _show(self) -> None:
-        values = self.value.net.weights[self.slot].values
+        net = self.value.net
+        self.original.setVisible(net.is_scaled)
+        only_shown = net.is_scaled and self.original.isChecked()
+        self.text.setReadOnly(only_shown)
+        self.set.setEnabled(not only_shown)
+        values = (net := unscaled(net) if only_shown else net).weights[self.slot].values
+        self.figure.show_panel(Diagram(net))
         small = values.size <= MOST_VALUES_AS_TEXT
         self._stored = _matrix_text(values, self.exact.isChecked()) if small else ""
         self.text.setPlaceholderText(
             "" if small else "Too large to show. Type a value to replace it."
         )
-        self.text.setPlainText(self._drafts.get(self.slot, self._stored))
+        if only_shown:
+            with QSignalBlocker(self.text):
+                self.text.setPlainText(self._stored)
+            self.revert.setEnabled(False)
+            self.message.say("The output's scaling still applies." * net.is_scaled, "note")
+        else:
+            self.text.setPlainText(self._drafts.get(self.slot, self._stored))
 
     def _edited(self) -> None:
         text = self.text.toPlainText()
@@ -117,7 +136,11 @@ class InitializeTab(NetworkTab):
             "Initialize Weights starts the network afresh: a linear layer goes back to zeros. "
             "Revert Weights returns to the last initialization, or to the design."
         )
+        self.seed = QSpinBox(maximum=2**31 - 1, prefix="Next seed: ")
+        self.seed.setAccessibleName("Next seed")
+        self.seed.setToolTip("The same seed gives the same starting weights")
         weight_buttons = row(
+            self.seed,
             None,
             button("Revert Weights", lambda: self._apply("revert", "Revert Weights", "reverted")),
             button(
@@ -135,6 +158,8 @@ class InitializeTab(NetworkTab):
         )
 
     def network_changed(self, before: NetworkValue | None) -> None:
+        self.seed.setVisible(starts_at_random(self.value.net))
+        self.seed.setValue(((self.value.net.seed or 0) + 1) % 2**31)
         if before is None or before.net.ranges is not self.value.net.ranges:
             self._show()
 
@@ -150,6 +175,11 @@ class InitializeTab(NetworkTab):
         )
 
     def _apply(self, function: str, label: str, past: str) -> None:
-        statement = clicks.apply(function, self.name)
-        changes = function == "revert" or any(w.init_fcn for w in self.value.net.weights.values())
-        self.click(label, lambda state: [statement], f"The weights are {past}." * changes)
+        net, done = self.value.net, f"The weights are {past}."
+        seeds = [syntax.Constant(float(self.seed.value()))] * (
+            function == "init" and starts_at_random(net)
+        )
+        done = f"{done[:-1]} from seed {self.seed.value()}." if seeds else done
+        statement = clicks.apply(function, self.name, *seeds)
+        changes = function == "revert" or seeds or any(w.init_fcn for w in net.weights.values())
+        self.click(label, lambda state: [statement], done * bool(changes))

@@ -1,0 +1,72 @@
+"""What a student should be told before a run, and what its end means."""
+
+import numpy as np
+
+from nntool.engine.data import Matrix
+from nntool.engine.network import Network
+from nntool.engine.performance import measure
+from nntool.engine.samples import Samples
+from nntool.engine.training.perceptron import unreachable_targets
+from nntool.engine.training.record import Record, Stop
+from nntool.engine.transfer import TRANSFERS
+
+GOOD_FIT = 0.01  # of the error of always answering the mean
+OVERFIT = 10  # times the training error
+
+
+def target_warning(net: Network, samples: Samples) -> str | None:
+    """For targets that the output layer can never give."""
+    name, targets = net.layers[-1].transfer_fcn, samples.targets
+    if not TRANSFERS[name].back:
+        return unreachable_targets(net, samples)
+    if name == "purelin":
+        return None
+    ends: Matrix = np.tile(TRANSFERS[name].reach, (net.layers[-1].size, 1))
+    ends = ends.clip(-1e300, 1e300)
+    low, high = np.sort(net.output_scaling.outward(ends) if net.output_scaling else ends).T
+    least, most = targets.min(axis=1), targets.max(axis=1)
+    slack = 1e-9 * np.maximum(np.abs(least), np.abs(most))
+    if not (beyond := (least < low - slack) | (most > high + slack)).any():
+        return None
+    row = int(beyond.argmax())
+    top = f"to {high[row]:.4g}" if high[row] < 1e200 else "upwards"
+    return (
+        f"The output layer's {name}{', after scaling,' * bool(net.output_scaling)} only gives "
+        f"values from {low[row]:.4g} {top}, but the targets run from {least[row]:.4g} to "
+        f"{most[row]:.4g}. Use purelin for the output layer, or rescale the targets."
+    )
+
+
+def advice(net: Network, samples: Samples, record: Record) -> str:
+    """What happened, and what to try."""
+    stop, best = record.stop, record.best_epoch
+    if stop is Stop.GRADIENT and net.is_linear and record.num_epochs:
+        return "The error surface is flat here: no weights of a linear layer do noticeably better."
+    if record.num_epochs == 0 or (net.is_bare_layer and stop not in _FLAT):
+        return ""
+    spread = samples.targets - samples.targets.mean(axis=1, keepdims=True)
+    is_good = record.perf[-1] <= GOOD_FIT * measure(net.perform_fcn)(spread)
+    if stop is Stop.VALIDATION and record.vperf is not None:
+        text = (
+            f"The validation error has not improved since epoch {best}, so further training would "
+            "only fit the training samples more closely. That epoch's weights are kept."
+        )
+        if record.vperf[best] > OVERFIT * record.perf[best] and not is_good:
+            text += " To do better on new samples, try fewer neurons or trainbr."
+        return text
+    if stop in _FLAT and is_good:
+        return "The error is small, and no small change of the weights lowers it: training is done."
+    if stop in _FLAT and record.algorithm == "trainbr":
+        return "The fit and the size of the weights are in balance, which is how trainbr ends."
+    if stop in _FLAT:
+        return (
+            "No small change of the weights lowers the error. If it is still too large, this is a "
+            "local minimum or the network is too small: try other starts, or more neurons."
+        )
+    if stop in (Stop.EPOCHS, Stop.TIME) and not is_good:
+        faster = ", or use trainlm, which needs far fewer epochs" * (record.algorithm != "trainlm")
+        return f"Training was cut off, not finished. Train again to go on{faster}."
+    return ""
+
+
+_FLAT = (Stop.GRADIENT, Stop.MU, Stop.STEP)

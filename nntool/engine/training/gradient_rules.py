@@ -1,0 +1,80 @@
+"""learngd and learngdm: each weight's own rule, fed with the backpropagated gradient."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from nntool.engine.data import Matrix, Vector
+from nntool.engine.errors import NNToolError
+from nntool.engine.network import Network
+from nntool.engine.parameters import MOMENTUM, RATE
+from nntool.engine.samples import Samples
+from nntool.engine.training.algorithm import Job, Run, Step
+from nntool.engine.training.backprop import Objective
+from nntool.engine.training.methods import Settings, length, overshoots, stepped
+from nntool.engine.training.rates import column_rates
+
+GRADIENT_RULES = {"learngd": (RATE,), "learngdm": (RATE, MOMENTUM)}
+
+
+class GradientSweep:
+    """One pass in order, with an update after every `width` samples. Momentum carries on."""
+
+    def __init__(self, net: Network, samples: Samples, width: int) -> None:
+        self.objective, self.width = Objective(net, samples), width
+        scale = self.objective.share * self.objective.measure.scale(net.output_size * width)
+        rates, momenta = [], []
+        for weight in net.weights.values():
+            rule, given = weight.learn_fcn, weight.learn_param
+            if rule not in ("", "learnwh", *GRADIENT_RULES):
+                raise NNToolError(f"{rule} cannot teach this network. Use learngd or learngdm.")
+            # Widrow-Hoff sums over samples, and has no factor 2.
+            rates.append(given.get("lr", RATE.default) * (0.5 if rule == "learnwh" else scale))
+            rates[-1] *= bool(rule)
+            momenta.append(given.get("mc", MOMENTUM.default) * (rule == "learngdm"))
+        sizes = [weight.values.size for weight in net.weights.values()]
+        self.momentum = np.repeat(momenta, sizes)
+        self.rates = (1 - self.momentum) * np.repeat(rates, sizes)
+        self.change = np.zeros(self.objective.count)
+
+    def step(self, x: Vector, start: int) -> tuple[Vector, Matrix]:
+        """The weights after the update at this sample, and the errors before it."""
+        block = self.objective.signals(x, slice(start, start + self.width))
+        self.change = self.momentum * self.change + self.rates * self.objective.downhill(x, block)
+        return x + self.change, block.errors
+
+    def __call__(self, x: Vector, order: Iterator[int] | None = None) -> tuple[Vector, Matrix]:
+        """The weights afterwards, and the error met before each update (fewer, if stopped)."""
+        errors = np.empty_like(self.objective.targets)
+        for start in order or range(0, errors.shape[1], self.width):
+            x, errors[:, start : start + self.width] = self.step(x, start)
+            if self.objective.monitor.must_stop():
+                return x, errors[:, : start + self.width]
+        return x, errors
+
+
+def _run(job: Job, sweep: GradientSweep, advance: Callable[[Vector, int], Vector]) -> Run:
+    whole = sweep.width == job.samples.inputs.shape[1]
+
+    def epochs(objective: Objective, x: Vector, settings: Settings) -> Iterator[Step]:
+        for done in range(job.epochs + 1):
+            error, slope = objective.gradient(x) if whole else (objective.error(x), None)
+            yield error, None if slope is None else length(slope), x
+            x = advance(x, done)
+
+    rate = float(column_rates(job.net)[0])
+    return stepped(epochs)(job)._replace(lr=rate, why_growing=lambda: overshoots(rate))
+
+
+def by_epochs(job: Job, width: int, shuffled: bool = False) -> Run:
+    sweep, total = GradientSweep(job.net, job.samples, width), job.samples.inputs.shape[1]
+    orders = np.random.default_rng(int(job.draw(1)[0] * 2**53)) if shuffled else None
+    return _run(
+        job, sweep, lambda x, _: sweep(x, iter(orders.permutation(total)) if orders else None)[0]
+    )
+
+
+def by_updates(job: Job, width: int) -> Run:
+    """Each update counts as an epoch."""
+    sweep, total = GradientSweep(job.net, job.samples, width), job.samples.inputs.shape[1]
+    return _run(job, sweep, lambda x, done: sweep.step(x, done * width % total)[0])

@@ -1,0 +1,111 @@
+"""The plots of a training window: its states, its errors, and outputs against targets."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from nntool.engine.data import Matrix, Vector
+from nntool.engine.division import Split
+from nntool.engine.training.record import Record
+from nntool.figures.curves import COLORS
+from nntool.figures.model import BLUE, INK, Axes, Figure, Line, Tile, bars, nth_color
+
+BINS = 20
+STATES = {
+    "gradient": "Gradient",
+    "mu": "Mu",
+    "lr": "Learning Rate",
+    "gamk": "Effective Weights",
+    "val_fail": "Validation Checks",
+}
+
+Parts = Mapping[str, tuple[Matrix, Matrix]]
+"""Targets and outputs, by the name of their part of the data."""
+
+
+def parts_of(targets: Matrix, outputs: Matrix, split: Split | None) -> Parts:
+    if split is None or not (len(split.val) or len(split.test)):
+        return {"All": (targets, outputs)}
+    named = zip(COLORS, split, strict=True)
+    return {name: (targets[:, at], outputs[:, at]) for name, at in named if len(at)}
+
+
+def _color(name: str, index: int) -> str:
+    return COLORS.get(name) or nth_color(index)
+
+
+def state_figure(record: Record) -> Figure:
+    curves = {"gradient": record.gradient, **record.states}
+    shown = {key: values for key in STATES if (values := curves.get(key)) is not None}
+    panels, steps = {}, record.epoch.astype(float)
+    for row, (key, values) in enumerate(shown.items()):
+        counts = key == "val_fail"
+        line = Line(steps, values, width=2, style="" if counts else "-", marker="d" * counts)
+        panels[Tile(0, row / len(shown), 1, (row + 1) / len(shown))] = Axes(
+            (line,),
+            f"{STATES[key]} = {values[-1]:g}, at epoch {record.num_epochs}",
+            ylog=key in ("gradient", "mu") and bool((values > 0).any()),
+            grid=True,
+        )
+    return Figure(panels or {Tile(): Axes(title=f"{record.algorithm} keeps no further states")})
+
+
+def error_histogram(errors: Mapping[str, Matrix], bins: int = BINS) -> Axes:
+    known = {name: values[np.isfinite(values)] for name, values in errors.items()}
+    edges = np.histogram_bin_edges(np.concatenate([*known.values(), [0]]), bins)
+    stack, gap, piles = np.zeros(bins), 0.08 * (edges[1] - edges[0]), []
+    for index, (name, values) in enumerate(known.items()):
+        top = stack + np.histogram(values, edges)[0]
+        label = name * (len(known) > 1)
+        piles.append(
+            bars(edges[:-1] + gap, edges[1:] - gap, stack, top, _color(name, index), label)
+        )
+        stack = top
+    zero = Line(
+        np.zeros(2), np.r_[0, 1.05 * stack.max()], color=INK, style="--", label="Zero error"
+    )
+    title = f"Error Histogram with {bins} Bins"
+    return Axes((*piles, zero), title, "Errors = Targets - Outputs", "Instances", legend=True)
+
+
+class Regression(NamedTuple):
+    r: float
+    slope: float
+    offset: float
+
+
+@np.errstate(all="ignore")
+def regression(targets: Vector, outputs: Vector) -> Regression:
+    """The correlation, and the line of least squares. Pairs with a NaN are left out."""
+    known = np.isfinite(targets) & np.isfinite(outputs)
+    t, y = targets[known], outputs[known]
+    t_mean, y_mean = t.sum() / np.float64(len(t)), y.sum() / np.float64(len(y))
+    t, y = t - t_mean, y - y_mean
+    slope = (t @ y) / (t @ t)
+    return Regression((t @ y) / np.sqrt((t @ t) * (y @ y)), slope, y_mean - slope * t_mean)
+
+
+def regression_figure(parts: Parts, with_all: bool) -> Figure:
+    if with_all and len(parts) > 1:
+        targets, outputs = (np.hstack(each) for each in zip(*parts.values(), strict=True))
+        parts = {**parts, "All": (targets, outputs)}
+    across = int(np.ceil(np.sqrt(len(parts))))
+    down, panels = -(-len(parts) // across), {}
+    for index, (name, (targets, outputs)) in enumerate(parts.items()):
+        t, y, (row, column) = targets.ravel(), outputs.ravel(), divmod(index, across)
+        r, slope, offset = regression(t, y)
+        ends = np.r_[np.fmin.reduce(t), np.fmax.reduce(t)]
+        series = (
+            Line(t, y, color=INK, style="", marker="o", marker_size=5, label="Data"),
+            Line(ends, ends, color=INK, style=":", label="Y = T"),
+            Line(ends, slope * ends + offset, color=COLORS.get(name, BLUE), width=2, label="Fit"),
+        )
+        line = f"{slope:.2g}*Target {'-' if offset < 0 else '+'} {abs(offset):.2g}"
+        tile = Tile(column / across, row / down, (column + 1) / across, (row + 1) / down)
+        alone = len(parts) == 1
+        ylabel = f"Output ~= {line}" if alone else "Output"
+        panels[tile] = Axes(
+            series, f"{name}{': ' * bool(name)}R={r:.5g}", "Target", ylabel, legend=alone
+        )
+    return Figure(panels)
