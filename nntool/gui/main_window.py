@@ -86,7 +86,7 @@ class MainWindow(QMainWindow):
         steps = {
             "New Data...": "Type your inputs and targets, or paste them from a spreadsheet.",
             "Import...": "Load a CSV file, a spreadsheet or a MAT-file. Or drop it on this window.",
-            "New Network...": "Make a linear layer: designed at once, or to train step by step.",
+            "New Network...": "Make a linear layer, a classifier or a multilayer network.",
             "Run the Example": "See a line fitted to a few samples, and its error surface.",
             labs.lab_title(
                 labs.shipped_labs()[0]

@@ -40,7 +40,7 @@ class NetworkWindow(QDialog):
         manager = button("Manager", self._show_manager, "Back to the main window")
         footer = row(self.details, manager, button("Close", self.reject), grow=self.details)
         self.setLayout(column(self.tabs, footer))
-        self.resize(1000, 620)
+        self.resize(1080, 620)
         runner.changed.connect(self._follow)
         self._follow()
 
