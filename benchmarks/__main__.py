@@ -3,16 +3,11 @@
 import sys
 from importlib import import_module
 
-for group in sys.argv[1:] or [
-    "engine",
-    "multilayer",
-    "classifiers",
-    "files",
-    "language",
-    "commands",
-    "window",
-]:
-    print(f"\n### {group.title()}\n")
-    print("| Task | Size | Ours | Peer | Peer / ours |\n|---|---|---|---|---|")
-    for row in import_module(f"benchmarks.{group}").rows():
+GROUPS = "engine", "multilayer", "classifiers", "files", "language", "startup", "commands", "window"
+
+for group in sys.argv[1:] or GROUPS:
+    module = import_module(f"benchmarks.{group}")
+    headings = getattr(module, "HEADINGS", ("Task", "Size", "Ours", "Peer", "Peer / ours"))
+    print(f"\n### {group.title()}\n\n| {' | '.join(headings)} |\n|{'---|' * len(headings)}")
+    for row in module.rows():
         print(f"| {' | '.join(row.cells())} |", flush=True)

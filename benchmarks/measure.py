@@ -13,6 +13,10 @@ Job = Callable[[], object]
 RANDOM = np.random.default_rng()
 
 
+def rounded(figure: float) -> str:
+    return f"{float(f'{figure:.2g}'):,g}"
+
+
 class Row(NamedTuple):
     task: str
     size: str
@@ -23,7 +27,7 @@ class Row(NamedTuple):
     unit: str = "ms"
 
     def cells(self) -> list[str]:
-        ours, ratio = (f"{float(f'{x:.2g}'):,g}" for x in (self.ours, self.theirs / self.ours))
+        ours, ratio = rounded(self.ours), rounded(self.theirs / self.ours)
         return [self.task, self.size, f"{ours} {self.unit}", self.peer, ratio]
 
 

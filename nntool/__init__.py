@@ -1,52 +1,54 @@
-"""NNTool Lab's Python API. Samples go in columns, and nothing here imports Qt."""
+"""NNTool Lab's Python API. Samples go in columns, and nothing here imports Qt.
 
+Each name is imported when it is first used, so that the command line starts quickly.
+"""
+
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from nntool.engine.classification import classify, evaluate, splitdata
-from nntool.engine.committees import member, newovo, newovr, newsvm
-from nntool.engine.data import TimeSeries, con2seq, minmax, seq2con
-from nntool.engine.datasets import (
-    ages_dataset,
-    blobs_dataset,
-    circles_dataset,
-    gate_dataset,
-    gaussians_dataset,
-    iris_dataset,
-    line_dataset,
-    wave_dataset,
-    zoo_dataset,
-)
-from nntool.engine.errors import NNToolError, NNToolWarning
-from nntool.engine.initialisation import configure, init, revert
-from nntool.engine.linear import linearlayer, maxlinlr, newlin, newlind
-from nntool.engine.multilayer import (
-    cascadeforwardnet,
-    feedforwardnet,
-    fitnet,
-    newcf,
-    newff,
-    newfftd,
-    patternnet,
-    timedelaynet,
-)
-from nntool.engine.network import Network
-from nntool.engine.neurons import newadaline, newlogistic, newp, newperceptron, perceptron
-from nntool.engine.performance import mae, mse, perform, sse
-from nntool.engine.samples import preparets
-from nntool.engine.simulation import sim, simulate
-from nntool.engine.surface import errsurf
-from nntool.engine.training.adaptation import adapt
-from nntool.engine.training.playback import learning_path
-from nntool.engine.training.rate_study import compare_rates
-from nntool.engine.training.record import Record
-from nntool.engine.training.train import train
-from nntool.engine.wiring import unscaled
-
 if TYPE_CHECKING:
+    from nntool.engine.classification import classify, evaluate, splitdata
+    from nntool.engine.committees import member, newovo, newovr, newsvm
+    from nntool.engine.data import TimeSeries, con2seq, minmax, seq2con
+    from nntool.engine.datasets import (
+        ages_dataset,
+        blobs_dataset,
+        circles_dataset,
+        gate_dataset,
+        gaussians_dataset,
+        iris_dataset,
+        line_dataset,
+        wave_dataset,
+        zoo_dataset,
+    )
+    from nntool.engine.errors import NNToolError, NNToolWarning
+    from nntool.engine.initialisation import configure, init, revert
+    from nntool.engine.linear import linearlayer, maxlinlr, newlin, newlind
+    from nntool.engine.multilayer import (
+        cascadeforwardnet,
+        feedforwardnet,
+        fitnet,
+        newcf,
+        newff,
+        newfftd,
+        patternnet,
+        timedelaynet,
+    )
+    from nntool.engine.network import Network
+    from nntool.engine.neurons import newadaline, newlogistic, newp, newperceptron, perceptron
+    from nntool.engine.performance import mae, mse, perform, sse
+    from nntool.engine.samples import preparets
+    from nntool.engine.simulation import sim, simulate
+    from nntool.engine.surface import errsurf
+    from nntool.engine.training.adaptation import adapt
+    from nntool.engine.training.playback import learning_path
+    from nntool.engine.training.rate_study import compare_rates
+    from nntool.engine.training.record import Record
+    from nntool.engine.training.train import train
+    from nntool.engine.wiring import unscaled
     from nntool.files.api import load, readdata, readmatrix
 
 __version__ = "0.1.0"
-
 __all__ = [
     "NNToolError",
     "NNToolWarning",
@@ -109,12 +111,38 @@ __all__ = [
     "wave_dataset",
     "zoo_dataset",
 ]
+_HOMES = (
+    "engine.errors",
+    "engine.data",
+    "engine.network",
+    "engine.performance",
+    "engine.samples",
+    "engine.simulation",
+    "engine.initialisation",
+    "engine.linear",
+    "engine.surface",
+    "engine.neurons",
+    "engine.wiring",
+    "engine.training.record",
+    "engine.training.train",
+    "engine.training.adaptation",
+    "engine.multilayer",
+    "engine.datasets",
+    "engine.classification",
+    "engine.committees",
+    "engine.training.playback",
+    "engine.training.rate_study",
+    "files.api",
+)
 
 
 def __getattr__(name: str) -> Any:
-    """The file readers are imported when they are first used."""
-    if name not in __all__:
-        raise AttributeError(f"module 'nntool' has no attribute {name!r}")
-    from nntool.files import api
+    for home in _HOMES if name in __all__ else ():
+        if hasattr(module := import_module(f"nntool.{home}"), name):
+            globals()[name] = found = getattr(module, name)
+            return found
+    raise AttributeError(f"module 'nntool' has no attribute {name!r}")
 
-    return getattr(api, name)
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

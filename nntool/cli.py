@@ -13,7 +13,6 @@ from nntool.engine.errors import NNToolError
 
 def run_script(script: Path, save: Path | None, figures: Path | None, report: Path | None) -> int:
     """A script that fails writes nothing, so the results of an earlier run stay whole."""
-    from nntool.files.disk import read_text
     from nntool.language.unparse import unparse_statement
     from nntool.terminal import TerminalHost, require_qt, show
     from nntool.workbench import clicks
@@ -37,6 +36,8 @@ def run_script(script: Path, save: Path | None, figures: Path | None, report: Pa
 
         save_figures(bench.state.figures, figures)
     if report:
+        from nntool.files.disk import read_text
+
         require_qt(windowed=False)
         from nntool.gui.app import save_report
 

@@ -11,7 +11,6 @@ from nntool.engine.errors import NNToolError
 from nntool.figures.model import Figure
 from nntool.language.parser import is_unfinished
 from nntool.library.session import Event, Host
-from nntool.workbench.completion import completions
 from nntool.workbench.workbench import Workbench
 
 
@@ -50,6 +49,8 @@ def _offer_completions(bench: Workbench) -> None:
     """readline also brings the arrow keys. Windows lacks it, but its console has those."""
     with suppress(ImportError):
         import readline
+
+        from nntool.workbench.completion import completions
 
         def complete(word: str, number: int) -> str | None:
             before = readline.get_line_buffer()[: readline.get_endidx()]

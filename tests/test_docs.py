@@ -1,6 +1,8 @@
 """The examples and links in the manual."""
 
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -35,3 +37,10 @@ def test_links_lead_somewhere(page):
     prose = re.sub(r"`[^`]*`", "", page.read_text(encoding="utf-8").replace("```", "`"))
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_reference_and_the_index_are_up_to_date():
+    """If not, run: python -m docs.make_reference"""
+    check = "print([p.name for p, text in texts().items() if p.read_text('utf-8') != text])"
+    command = [sys.executable, "-c", f"from docs.make_reference import texts; {check}"]
+    assert subprocess.check_output(command, cwd=ROOT, text=True).strip() == "[]"

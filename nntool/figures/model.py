@@ -265,3 +265,6 @@ def bars(
         np.column_stack([bottom, top, top, bottom, gap]),
     )
     return Patch(x.ravel(), y.ravel(), color, label=label)
+
+
+PICTURES = (".png", ".svg", ".pdf", ".jpg", ".jpeg", ".bmp")

@@ -79,3 +79,8 @@ def append_text(path: Path, text: str) -> None:
             stream.write(text)
     except OSError as error:
         raise NNToolError(f"Cannot write {path}: {error.strerror}. Try another folder.") from None
+
+
+def shown_path(path: Path, folder: Path) -> Path:
+    """Relative where it can be, so that the history runs wherever the folder is copied to."""
+    return path.relative_to(folder) if path.is_relative_to(folder) else path

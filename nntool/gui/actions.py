@@ -8,13 +8,6 @@ from PySide6.QtGui import QAction, QKeySequence
 
 from nntool.explain.formulas import FORMS
 from nntool.gui import widgets
-from nntool.gui.dialogs.data_editor import DataEditor
-from nntool.gui.dialogs.export import ExportDialog
-from nntool.gui.dialogs.help_window import HelpWindow
-from nntool.gui.dialogs.new_network import NewNetworkDialog
-from nntool.gui.dialogs.rename import RenameDialog
-from nntool.gui.dialogs.split import SplitDialog
-from nntool.gui.importing.dialog import ImportDialog
 from nntool.gui.sharing import Sharing
 from nntool.workbench.data_sets import DATA_SETS
 from nntool.workbench.labs import lab_title, shipped_labs
@@ -38,7 +31,7 @@ class Spec(NamedTuple):
 
 def menus(w: "MainWindow") -> dict[str, list[Spec | None]]:
     """None is a separator."""
-    runner, files, show = w.runner, w.documents, w.windows.show
+    runner, files, show = w.runner, w.documents, w.windows.make
     sharing = Sharing(w, files)
 
     def copy(form: str) -> None:
@@ -51,14 +44,14 @@ def menus(w: "MainWindow") -> dict[str, list[Spec | None]]:
     return {
         "&File": [
             Spec("New", files.new, "Start with an empty Manager and workspace", Key.New),
-            Spec("Open...", files.open, "Open saved work", Key.Open, "folder-open-outline"),
+            Spec("Open...", files.open, "Open saved work", Key.Open, "open"),
             Spec("Save", w.save, "Save your work, or the script that you are in", Key.Save,
-                 "content-save-outline"),
+                 "save"),
             Spec("Save As...", files.save_as, "Save under another name", "Ctrl+Shift+S"),
             None,
-            Spec("Import...", lambda: show(ImportDialog(w, runner)),
+            Spec("Import...", lambda: show("import"),
                  "Bring a table, a MAT-file or a variable into the Manager", "Ctrl+I"),
-            Spec("Export...", lambda: show(ExportDialog(w, runner, w.manager.selected)),
+            Spec("Export...", lambda: show("export", w.manager.selected),
                  "Copy to the workspace, a file or the clipboard", "Ctrl+E", needs="items"),
             None,
             Spec("Save History as Script...", sharing.save_history, "It repeats the work"),
@@ -68,7 +61,7 @@ def menus(w: "MainWindow") -> dict[str, list[Spec | None]]:
                  "Data, networks, errors, figures and commands in one file"),
             None,
             Spec("New Script", lambda: w.desk.edit(), "Write a script or a function file",
-                 "Ctrl+Shift+M", "file-code-outline"),
+                 "Ctrl+Shift+M", "script"),
             Spec("Open Script...", lambda: w.desk.choose_script(), "Edit an .m file",
                  "Ctrl+Shift+O"),
             Spec("Run Script", lambda: w.desk.run(), "Save and run the script that is shown", "F5",
@@ -84,18 +77,18 @@ def menus(w: "MainWindow") -> dict[str, list[Spec | None]]:
             None,
             Spec("View", lambda: w.windows.item(w.selected), "View or edit the selected item",
                  needs="selection"),
-            Spec("Rename...", lambda: show(RenameDialog(w, runner, w.selected)),
+            Spec("Rename...", lambda: show("rename", w.selected),
                  "Rename the selected item", "F2", needs="selection"),
             Spec("Delete", w.delete, "Delete the selected item", Key.Delete, needs="selection"),
             None,
             Spec("Stop", runner.stop, "Stop the running command or training", "Ctrl+.",
-                 "stop-circle-outline", "busy"),
+                 "stop", "busy"),
         ],
         "&Network": [
-            Spec("New Network...", lambda: show(NewNetworkDialog(w, runner)), "Create a network",
+            Spec("New Network...", lambda: show("network"), "Create a network",
                  "Ctrl+Shift+N"),
-            Spec("New Data...", lambda: show(DataEditor(w, runner)), "Type or paste", "Ctrl+D"),
-            Spec("Split Data...", lambda: show(SplitDialog(w, runner)),
+            Spec("New Data...", lambda: show("data"), "Type or paste", "Ctrl+D"),
+            Spec("Split Data...", lambda: show("split"),
                  "Set test samples aside, class by class"),
             None,
             Spec("Initialize...", tab("Initialize"), "Start the weights afresh", needs="network"),
@@ -127,7 +120,7 @@ def menus(w: "MainWindow") -> dict[str, list[Spec | None]]:
             None,
         ],
         "&Help": [
-            Spec("Help", lambda: show(HelpWindow(w)), "How to use NNTool Lab", "F1"),
+            Spec("Help", lambda: show("help"), "How to use NNTool Lab", "F1"),
             Spec("List Commands", lambda: runner.type("help"), "Print every command's name"),
             Spec("Run the Example", w.run_example, "Fit a line to a few samples, and plot it"),
             Spec("About", w.about, "Version and licence"),

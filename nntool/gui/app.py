@@ -19,8 +19,6 @@ from nntool.engine.resources import RESOURCES
 from nntool.figures.model import Figure, FigureKey
 from nntool.gui import theme
 from nntool.gui.plots.export import file_stem, save_figure
-from nntool.gui.reports import as_html, write_report
-from nntool.workbench.report import report_parts
 from nntool.workbench.state import State
 
 
@@ -45,17 +43,20 @@ def keep_responsive() -> object:
 
 
 def open_window(file: Path | None) -> int:
+    from nntool.gui.autosave import usual_place
     from nntool.gui.main_window import MainWindow
 
     app = application()
     theme.apply(theme.chosen())
     keep_responsive()
-    window = MainWindow()
+    window = MainWindow(recovery=usual_place())
     sys.excepthook = lambda kind, error, trace: window.report_fault(error)
     signal.signal(signal.SIGINT, lambda number, frame: window.close())
     window.show()
+    recovered = window.autosave and window.autosave.offer_recovery()
     if file and file.suffix.lower() in (".npz", ""):
-        window.documents.open_path(file)
+        if not recovered:
+            window.documents.open_path(file)
     elif file:
         window.open_file(file)
     return app.exec()
@@ -69,6 +70,9 @@ def _without_display() -> None:
 
 
 def save_report(state: State, path: Path) -> None:
+    from nntool.gui.reports import as_html, write_report
+    from nntool.workbench.report import report_parts
+
     _without_display()
     write_report(path, [as_html(part) for part in report_parts(state, path.stem)])
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from nntool.gui import widgets
+from nntool.gui import remembered, widgets
 from nntool.gui.runner import Done, Runner
 from nntool.gui.widgets import Answer
 from nntool.workbench.workbench import Outcome
@@ -44,6 +44,7 @@ class Documents:
                 text = outcome.error.message if outcome.error else "\n".join(outcome.notes[:20])
                 widgets.ask(self.window, "Open", text)
             if not outcome.error:
+                remembered.note_file(path)
                 self.say(f"Opened {path.name}.")
 
         self.runner.submit(lambda: Outcome(notes=self.bench.open(path.absolute())), done)
@@ -73,4 +74,10 @@ class Documents:
 
     def _write(self, path: Path | None, then: Callable[[], object] | None) -> None:
         if path is not None:
-            self.runner.submit(lambda: self.bench.save(path), self.confirm(path, then))
+
+            def saved() -> None:
+                remembered.note_file(path)
+                if then:
+                    then()
+
+            self.runner.submit(lambda: self.bench.save(path), self.confirm(path, saved))

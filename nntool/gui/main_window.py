@@ -17,10 +17,10 @@ from PySide6.QtWidgets import QDockWidget, QFileDialog, QMainWindow, QMenu, QMes
 import nntool
 from nntool.engine.errors import NNToolError
 from nntool.engine.resources import RESOURCES
-from nntool.gui import theme, widgets
+from nntool.gui import remembered, theme, widgets
 from nntool.gui.actions import make_action, menus
+from nntool.gui.autosave import Autosave
 from nntool.gui.documents import Documents
-from nntool.gui.importing.dialog import ImportDialog
 from nntool.gui.panes.console import Console
 from nntool.gui.panes.desk import Desk
 from nntool.gui.panes.figures import FiguresPane
@@ -42,7 +42,8 @@ MOST_DROPPED_FILES = 5
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, folder: Path | None = None) -> None:
+    def __init__(self, folder: Path | None = None, recovery: Path | None = None) -> None:
+        """Automatic copies of the work go in `recovery`."""
         super().__init__()
         self.runner = Runner(self, folder)
         self.windows, self.documents = (
@@ -62,7 +63,10 @@ class MainWindow(QMainWindow):
         self._follow()
         self.resize(QSize(1340, 860).boundedTo(self.screen().availableSize() - QSize(16, 48)))
         self.reset_layout()
+        remembered.restore_layout(self)
+        self.docks["Lab"].hide()
         self.focus_prompt()
+        self.autosave = recovery and Autosave(self, recovery)
 
     def _add_menus(self) -> None:
         for title, specs in menus(self).items():
@@ -73,6 +77,9 @@ class MainWindow(QMainWindow):
                 else:
                     self.commands[spec.text] = make_action(self, spec)
                     menu.addAction(self.commands[spec.text])
+        self.menus["Recent"] = recent = QMenu("Open &Recent", self)
+        self.menus["&File"].insertMenu(self.commands["Save"], recent)
+        recent.aboutToShow.connect(lambda: remembered.list_recent(recent, self._open_recent))
         self.commands["Delete"].setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         looks, exclusive = self.menus["&View"].addMenu("Theme"), QActionGroup(self)
         for choice in theme.CHOICES:
@@ -126,9 +133,7 @@ class MainWindow(QMainWindow):
         self.history.chosen.connect(self.console.prompt.offer)
         self.history.chosen.connect(self.focus_prompt)
         self.workspace.view_requested.connect(self.windows.variable)
-        self.workspace.import_requested.connect(
-            lambda name: self.windows.show(ImportDialog(self, runner, name))
-        )
+        self.workspace.import_requested.connect(partial(self.windows.make, "import"))
 
     def _add_bars(self) -> None:
         tools = self.addToolBar("Tools")
@@ -141,7 +146,7 @@ class MainWindow(QMainWindow):
                 self.commands[name].setIconText(name.rstrip("."))
                 tools.addAction(self.commands[name])
             tools.addSeparator()
-        self.folder = tools.addAction(widgets.icon("folder-outline"), "", self.choose_folder)
+        self.folder = tools.addAction(widgets.icon("folder"), "", self.choose_folder)
         self.folder.setToolTip("The current folder, where function files are looked for")
         self.activity = widgets.Message()
         self.activity.setWordWrap(False)
@@ -174,8 +179,17 @@ class MainWindow(QMainWindow):
     def report_fault(self, error: BaseException) -> None:
         """The last resort for a fault in the window itself."""
         cause = f"{type(error).__name__}: {error}"
-        text = f"NNTool Lab met a fault of its own ({cause}). Your work is still here.\n"
-        self.console.show_events([Event("error", text)])
+        text = f"NNTool Lab met a fault of its own ({cause}). Your work is still here."
+        self.warn(text)
+
+    def warn(self, text: str) -> None:
+        self.console.show_events([Event("error", f"{text}\n")])
+
+    def _open_recent(self, path: Path) -> None:
+        if path.suffix.lower() == ".m" and path.exists():
+            self.open_file(path)
+        else:
+            self.documents.after_asking(lambda: self.documents.open_path(path))
 
     def _follow(self) -> None:
         bench, items = self.runner.bench, self.runner.state.manager.items
@@ -239,9 +253,6 @@ class MainWindow(QMainWindow):
 
         self.runner.click(data.title, data.statements, done)
 
-    def _importer(self) -> ImportDialog:
-        return self.windows.show(ImportDialog(self, self.runner))
-
     def paste_data(self) -> None:
         self.take(QGuiApplication.clipboard().mimeData())
 
@@ -251,7 +262,7 @@ class MainWindow(QMainWindow):
         for path in paths[:MOST_DROPPED_FILES]:
             self.open_file(path)
         if not paths:
-            self._importer().show_text(data.text())
+            self.windows.make("import").show_text(data.text())
 
     def open_file(self, path: Path) -> None:
         if (suffix := path.suffix.lower()) == ".m":
@@ -259,7 +270,7 @@ class MainWindow(QMainWindow):
         elif suffix == ".toml":
             self.open_lab(path)
         else:
-            self._importer().show_file(path.absolute())
+            self.windows.make("import").show_file(path.absolute())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():
@@ -332,5 +343,8 @@ class MainWindow(QMainWindow):
             self.documents.after_asking(self._close_now)
         event.setAccepted(self._may_close)
         if self._may_close:
+            remembered.keep_layout(self)
             self.windows.close_all()
             self.runner.shut_down()
+            if self.autosave:
+                self.autosave.close()

@@ -12,8 +12,6 @@ from nntool.files.disk import write_text
 from nntool.gui import widgets
 from nntool.gui.documents import Documents
 from nntool.gui.panes.editor import M_FILES
-from nntool.gui.reports import export_report
-from nntool.workbench.script import history_script
 
 
 class Sharing:
@@ -40,6 +38,8 @@ class Sharing:
 
     def save_history(self) -> None:
         if path := self._choose("Save History as Script", ".m", M_FILES):
+            from nntool.workbench.script import history_script
+
             bench = self.runner.bench
             self.runner.submit(
                 lambda: write_text(path, history_script(bench.state.history)),
@@ -48,5 +48,7 @@ class Sharing:
 
     def save_report(self, kind: str) -> None:
         if path := self._choose("Export Report", f".{kind}", f"{kind.upper()} (*.{kind})"):
+            from nntool.gui.reports import export_report
+
             self.documents.say("Writing the report...")
             export_report(self.window, self.runner, path, self.documents.confirm(path))

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from nntool.engine.resources import RESOURCES
 from nntool.gui import theme
 from nntool.workbench.workbench import Outcome
 
@@ -30,11 +31,9 @@ Part = QWidget | QLayout | None
 NPZ_FILES = "NNTool Lab and NumPy files (*.npz)"
 
 
-def icon(name: str, color: str | None = None) -> QIcon:
-    import qtawesome
-
-    made: QIcon = qtawesome.icon(f"mdi6.{name}", **({"color": color} if color else {}))
-    return made
+def icon(name: str) -> QIcon:
+    """Their colours suit both themes."""
+    return QIcon(str(RESOURCES / "icons" / f"{name}.svg"))
 
 
 class Message(QLabel):

@@ -1,15 +1,26 @@
 """Opening the dialogs, and keeping one window per network."""
 
-from typing import TypeVar
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtWidgets import QDialog, QWidget
 
-from nntool.gui.dialogs.data_editor import DataEditor
-from nntool.gui.dialogs.network_window import NetworkWindow
-from nntool.gui.dialogs.value_window import ValueWindow
-from nntool.gui.explore.window import ExploreWindow
 from nntool.gui.runner import Runner
+from nntool.gui.tab_order import follow_layout
 
+if TYPE_CHECKING:
+    from nntool.gui.dialogs.network_window import NetworkWindow
+    from nntool.gui.explore.window import ExploreWindow
+
+DIALOGS = {
+    "data": "dialogs.data_editor:DataEditor",
+    "export": "dialogs.export:ExportDialog",
+    "help": "dialogs.help_window:HelpWindow",
+    "import": "importing.dialog:ImportDialog",
+    "network": "dialogs.new_network:NewNetworkDialog",
+    "rename": "dialogs.rename:RenameDialog",
+    "split": "dialogs.split:SplitDialog",
+}
 D = TypeVar("D", bound=QDialog)
 
 
@@ -23,11 +34,18 @@ class Windows:
     def show(self, dialog: D) -> D:
         if dialog not in self.open:
             self.open.append(dialog)
+            follow_layout(dialog)
             dialog.finished.connect(lambda: self._forget(dialog))
         dialog.show()
         dialog.raise_()
         dialog.activateWindow()
         return dialog
+
+    def make(self, kind: str, *details: object) -> Any:
+        """Open one of the DIALOGS."""
+        return self.show(
+            resolve_name(f"nntool.gui.{DIALOGS[kind]}")(self.parent, self.runner, *details)
+        )
 
     def _forget(self, dialog: QDialog) -> None:
         if dialog in self.open:
@@ -47,13 +65,17 @@ class Windows:
     def of_kind(self, kind: type[D]) -> list[D]:
         return [dialog for dialog in self.open if isinstance(dialog, kind)]
 
-    def network(self, name: str, tab: str) -> NetworkWindow:
+    def network(self, name: str, tab: str) -> "NetworkWindow":
+        from nntool.gui.dialogs.network_window import NetworkWindow
+
         known = (window for window in self.of_kind(NetworkWindow) if window.name == name)
         window = next(known, None) or NetworkWindow(self.parent, self.runner, name)
         window.tabs.setCurrentWidget(window.pages[tab])
         return self.show(window)
 
-    def explore(self, name: str) -> ExploreWindow:
+    def explore(self, name: str) -> "ExploreWindow":
+        from nntool.gui.explore.window import ExploreWindow
+
         known = (window for window in self.of_kind(ExploreWindow) if window.name == name)
         return self.show(next(known, None) or ExploreWindow(self.runner, name))
 
@@ -61,7 +83,9 @@ class Windows:
         if self.runner.state.manager.items[name].role == "networks":
             self.network(name, "View")
         else:
-            self.show(DataEditor(self.parent, self.runner, name))
+            self.make("data", name)
 
     def variable(self, name: str) -> None:
+        from nntool.gui.dialogs.value_window import ValueWindow
+
         ValueWindow(self.parent, f"Variable: {name}", self.runner.state.variables[name]).show()

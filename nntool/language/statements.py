@@ -3,11 +3,13 @@
 import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator
+from time import perf_counter
 from typing import TypeAlias, TypeGuard
 
 import numpy as np
 
 from nntool.engine.errors import NNToolError, count
+from nntool.engine.monitor import TURN_SECONDS
 from nntool.language import syntax as s
 from nntool.language.assignment import DELETE, appended, assign, held_only_by
 from nntool.language.display import display
@@ -59,7 +61,7 @@ def _located(error: Exception, place: Place) -> ScriptError:
 
 def _placed(action: Action, place: Place, runtime: Runtime) -> Code:
     def run(scope: Scope) -> None:
-        if runtime.stop_requested:
+        if runtime.must_stop():
             raise Interrupted
         try:
             action(scope)
@@ -114,12 +116,14 @@ class Unit:
         self._loops += 1
         runtime, steps = self.runtime, self._steps(body)
         self._loops -= 1
+        turns = 1  # between two chances for a window to draw
 
         def run(scope: Scope, holder: Scope, name: str, values: Iterable[Value]) -> str | None:
+            nonlocal turns
             rest = iter(values)
             while not runtime.must_stop():
-                idle = True
-                for holder[name] in itertools.islice(rest, TURNS_AT_A_TIME):
+                idle, started = True, perf_counter()
+                for holder[name] in itertools.islice(rest, turns):
                     idle = False
                     for action, place in steps:
                         if runtime.stop_requested:
@@ -133,6 +137,8 @@ class Unit:
                             raise _located(error, place) from error.__cause__ or error
                 if idle:
                     return None
+                quick = perf_counter() - started < TURN_SECONDS
+                turns = min(2 * turns, TURNS_AT_A_TIME) if quick else max(1, turns // 4)
             raise Interrupted
 
         return run

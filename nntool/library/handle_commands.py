@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from nntool.figures.model import Axes, Figure
+from nntool.figures.model import PICTURES, Axes, Figure
 from nntool.language.errors import ScriptError
 from nntool.language.values import EMPTY, Value, cell, to_numbers, to_text
 from nntool.library.containers import same
@@ -13,8 +13,6 @@ from nntool.library.line_styles import color_of, rgb_of
 from nntool.library.registry import Context, Topic
 
 command = Topic("Handles of plots", effects=True)
-
-PICTURES = (".png", ".svg", ".pdf", ".jpg", ".jpeg", ".bmp")
 
 
 @command("f = gcf", "f = gcf;")

@@ -14,8 +14,8 @@ def topics() -> dict[str, list[str]]:
     grouped: dict[str, list[str]] = {}
     for name, entry in COMMANDS.items():
         grouped.setdefault(entry.topic, []).append(name)
-    first = [topic for topic in grouped if "etwork" in topic]
-    return {topic: sorted(grouped[topic], key=str.lower) for topic in [*first, *grouped]}
+    order = sorted(grouped, key=lambda topic: (topic != "Networks", "etwork" not in topic, topic))
+    return {topic: sorted(grouped[topic], key=str.lower) for topic in order}
 
 
 def _wrapped(text: str, width: int) -> str:

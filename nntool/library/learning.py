@@ -137,8 +137,3 @@ def adapt(
         return adapted
     results = adapted, from_data(Y), from_data(E), from_data(Pf), Af
     return results if ctx.nargout <= 5 else (*results, record_struct(record, "adaptFcn"))
-
-
-@command("nntraintool", "nntraintool")
-def nntraintool(*options: Value) -> None:
-    """Accepted for scripts that open or close MATLAB's training window. It does nothing."""

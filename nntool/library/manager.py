@@ -7,13 +7,19 @@ from typing import NamedTuple
 import numpy as np
 
 from nntool.engine.data import Data, columns
-from nntool.engine.errors import ArgumentError, count, look_up, suggestion
+from nntool.engine.errors import ArgumentError, count, suggestion
 from nntool.engine.network import Network
 from nntool.language.errors import ScriptError
 from nntool.language.lexer import KEYWORDS, NAME
-from nntool.language.values import Object, Value, cell, described, is_empty, text_rows, to_text
-from nntool.library.environment import command
-from nntool.library.network_value import NetworkValue
+from nntool.language.values import (
+    Object,
+    Value,
+    cell,
+    class_of,
+    described,
+    is_empty,
+    text_rows,
+)
 from nntool.library.signals import to_labels
 
 MANAGER = "nntool"
@@ -47,9 +53,9 @@ def check_name(name: str) -> None:
         raise ScriptError(f"'{name}' is a reserved word. Choose another name.")
 
 
-def _check_item(name: str, role: str, value: Value) -> None:
+def check_item(name: str, role: str, value: Value) -> None:
     check_name(name)
-    if isinstance(value, NetworkValue) != (role == "networks"):
+    if (class_of(value) == "network") != (role == "networks"):
         raise ScriptError(f"{name} is {described(value)}, so it cannot go in {ROLES[role]}.")
     if role != "networks":
         try:
@@ -62,13 +68,20 @@ def _rows(value: Value) -> int:
     return len(columns(to_labels(value, "value")))
 
 
+class _Items(dict[str, Item]):
+    """A click may wait behind a statement that deletes what it is about."""
+
+    def __missing__(self, name: str) -> Item:
+        raise ScriptError(f"The Manager no longer has an item named {name}.")
+
+
 class Manager(Object):
     """Items by name. A name is in one list only, so that Export can keep it."""
 
     class_name = "Manager"
 
     def __init__(self, items: Mapping[str, Item] | None = None) -> None:
-        self.items: Mapping[str, Item] = items or {}
+        self.items: Mapping[str, Item] = _Items(items or {})
 
     def field_names(self) -> Sequence[str]:
         return [*ROLES, NAMES]
@@ -92,7 +105,7 @@ class Manager(Object):
             if key not in before:
                 self.require_free(key)
             if before.get(key) is not new:
-                _check_item(key, name, new)
+                check_item(key, name, new)
                 old = items.get(key)
                 same_rows = old and old.names and _rows(old.value) == _rows(new)
                 items[key] = Item(name, new, old.names if old and same_rows else ())
@@ -132,24 +145,3 @@ class Manager(Object):
 
     def lines(self) -> list[str]:
         return [f"{role:>15}: {', '.join(self.get(role)) or '(none)'}" for role in ROLES]
-
-
-@command(
-    "nntool = moveitem(nntool,name,newname,list)",
-    "nntool.inputs.a = 1:3; nntool = moveitem(nntool,'a','b','targets');",
-)
-def moveitem(manager: Value, name: Value, newname: Value, role: Value = None) -> Manager:
-    """Rename an item of the Manager, or move it to another list."""
-    old, new = to_text(name, "The name"), to_text(newname, "The new name")
-    if not isinstance(manager, Manager) or old not in manager.items:
-        raise ScriptError(f"The Manager has no item named {old}.")
-    item = manager.items[old]
-    moved = item._replace(role=item.role if role is None else to_text(role, "The list"))
-    look_up({key.lower(): key for key in ROLES}, moved.role, "list of the Manager")
-    manager.get(moved.role)
-    if new != old:
-        manager.require_free(new)
-    _check_item(new, moved.role, moved.value)
-    return Manager(
-        dict((new, moved) if key == old else (key, i) for key, i in manager.items.items())
-    )

@@ -5,7 +5,7 @@ from typing import ClassVar, NamedTuple, cast
 
 import numpy as np
 
-from nntool.engine.data import Data, Vector
+from nntool.engine.data import Data, TimeSeries, Vector
 from nntool.engine.errors import ArgumentError, count
 from nntool.engine.monitor import current_monitor
 from nntool.engine.network import B1, IW1, Network
@@ -173,6 +173,20 @@ class NetworkValue(Table[Network]):
         """net(P) is sim(net,P)."""
         session = cast(Runtime, current_monitor())
         return COMMANDS["sim"].invoke(session, [self, *args], Call(nargout, {}, names))
+
+    @property
+    def arrays(self) -> list[Value]:
+        """What it keeps alive besides its weights: its data, and the curves of its record."""
+        if self.lesson is None:
+            return []
+        *data, record = self.lesson
+        curves = (
+            [*vars(record).values(), *record.states.values(), *(record.split or ())]
+            if record
+            else []
+        )
+        held = [each.values if isinstance(each, TimeSeries) else each for each in (*data, *curves)]
+        return [each for each in held if isinstance(each, np.ndarray)]
 
     @property
     def nbytes(self) -> int:

@@ -1,12 +1,14 @@
 """The registry of commands, and the checks that every call passes through."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from importlib import import_module
 from inspect import CO_VARARGS
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from nntool.engine.errors import ArgumentError, count
+from nntool.engine.resources import RESOURCES
 from nntool.language.errors import ScriptError
 from nntool.language.runtime import Call, Runtime, Shortcut
 from nntool.language.values import Scope, Value, normalise
@@ -15,7 +17,34 @@ if TYPE_CHECKING:
     from nntool.library.session import Session
 
 F = TypeVar("F", bound=Callable[..., Any])
-COMMANDS: dict[str, "Command"] = {}
+INDEX = RESOURCES / "commands.txt"
+"""Each module of `library` with its commands. docs/make_reference.py writes it."""
+
+
+class Registry(Mapping[str, "Command"]):
+    """All commands. A module is imported when one of its commands is first wanted."""
+
+    def __init__(self) -> None:
+        self.loaded: dict[str, Command] = {}
+        lines = map(str.split, INDEX.read_text(encoding="ascii").splitlines())
+        self.homes = {name: module.rstrip(":") for module, *names in lines for name in names}
+
+    def __getitem__(self, name: str) -> "Command":
+        if name not in self.loaded:
+            import_module(f"nntool.library.{self.homes[name]}")
+        return self.loaded[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.homes
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.homes)
+
+    def __len__(self) -> int:
+        return len(self.homes)
+
+
+COMMANDS = Registry()
 
 
 class Context(NamedTuple):
@@ -117,7 +146,7 @@ class Topic:
 
         def register(function: F) -> F:
             text = " ".join((summary or function.__doc__ or "").split())
-            COMMANDS[name] = self.kind(
+            COMMANDS.loaded[name] = self.kind(
                 name, function, usage, text, example, self.title, self.effects
             )
             return function

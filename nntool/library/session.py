@@ -18,7 +18,6 @@ from nntool.language.errors import ScriptError
 from nntool.language.interpreter import Interpreter
 from nntool.language.runtime import Function
 from nntool.language.values import Object, Value
-from nntool.library import handles
 
 MAX_FIGURES = 100
 
@@ -146,6 +145,8 @@ class Session(Interpreter):
         return next(self._handles)
 
     def object_behind(self, number: float) -> Object | None:
+        from nntool.library import handles
+
         return handles.find(self, number) if number else None
 
     def new_figure_number(self) -> int:

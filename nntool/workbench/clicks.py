@@ -1,15 +1,13 @@
 """The statements behind the window's buttons, built as syntax trees."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from nntool.engine.data import Vector
 from nntool.engine.network import Slot
 from nntool.language import syntax as s
-from nntool.language.errors import ScriptError
 from nntool.language.values import EMPTY
 from nntool.library.manager import MANAGER, Manager, check_name
-from nntool.library.network_value import Lesson
 from nntool.workbench.state import State
 
 NOTHING = s.Constant(EMPTY)
@@ -22,8 +20,6 @@ def item(role: str, name: str) -> s.Access:
 
 
 def role_of(manager: Manager, name: str) -> str:
-    if name not in manager.items:
-        raise ScriptError(f"The Manager no longer has an item named {name}.")
     return manager.items[name].role
 
 
@@ -98,7 +94,9 @@ def data_struct(P: s.Expression, T: s.Expression, Pi: s.Expression | None = None
     return s.call("struct", *(each for pair in parts for each in pair))
 
 
-def own_data(net: str, lesson: Lesson | None) -> Callable[[State], list[s.Expression | None]]:
+def own_data(
+    net: str, lesson: Sequence[object] | None
+) -> Callable[[State], list[s.Expression | None]]:
     """The expressions for the inputs, targets and delay states that a network remembers."""
     held = [key for key, part in zip(DATA, lesson or (), strict=False) if part is not None]
     data = s.extend(network(net), s.field("data"))

@@ -1,6 +1,7 @@
 """Reading what is typed into a form, and showing what it would give without changing anything."""
 
 import re
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,10 +14,9 @@ from nntool.language import syntax as s
 from nntool.language.display import brief
 from nntool.language.errors import Interrupted, ScriptError
 from nntool.language.parser import parse_expression
-from nntool.language.values import Value, is_cell, is_numeric, normalise
-from nntool.library.catalogue import COMMANDS
+from nntool.language.values import Value, class_of, is_cell, is_numeric, normalise
 from nntool.library.manager import MANAGER
-from nntool.library.network_value import NetworkValue
+from nntool.library.registry import COMMANDS, Command
 from nntool.library.session import Session
 from nntool.library.signals import to_labels
 from nntool.workbench import clicks
@@ -93,12 +93,26 @@ def read_numbers(text: str) -> list[float]:
     return [read_number(word) for word in words if word]
 
 
+class _Pure(Mapping[str, Command]):
+    """The commands without effects."""
+
+    def __getitem__(self, name: str) -> Command:
+        if COMMANDS[name].effects:
+            raise KeyError(name)
+        return COMMANDS[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for name in COMMANDS if name in self)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
 class Trial(Session):
     """A throwaway session that can only compute, from a copy of the state."""
 
     def __init__(self, state: State, folder: Path) -> None:
-        pure = {name: command for name, command in COMMANDS.items() if not command.effects}
-        super().__init__(pure, folder, lambda event: None)
+        super().__init__(_Pure(), folder, lambda event: None)
         self.variables, self.shared[MANAGER] = dict(state.variables), state.manager
         self.state, self.figures = state, state.figures
 
@@ -119,7 +133,7 @@ class Trial(Session):
 
 def summary(value: Value) -> str:
     """'12 samples of 1 value', or what else the value is."""
-    if isinstance(value, NetworkValue):
+    if class_of(value) == "network":
         net = value.net
         delays = f", delays {brief(np.array([net.delays], float))}"
         sizes = f"{count(net.input_size, 'input')}, {count(net.output_size, 'output')}"

@@ -18,11 +18,6 @@ from nntool.workbench.state import State
 from nntool.workbench.workbench import Click
 
 
-def shown_path(path: Path, folder: Path) -> Path:
-    """Relative where it can be, so that the history runs wherever the folder is copied to."""
-    return path.relative_to(folder) if path.is_relative_to(folder) else path
-
-
 def free_stem(text: str, state: State) -> str:
     """A name that gives unused NAME_inputs and NAME_targets."""
     taken = dict.fromkeys(name.rpartition("_")[0] for name in state.manager.items)

@@ -7,7 +7,6 @@ from nntool.engine.network import Network
 from nntool.language import syntax as s
 from nntool.language.errors import ScriptError
 from nntool.library.manager import Manager
-from nntool.library.network_value import NetworkValue
 from nntool.library.signals import to_labels
 from nntool.workbench import clicks
 
@@ -43,12 +42,12 @@ def fitting(manager: Manager, role: str, net: Network) -> list[str]:
     return [name for name in manager.get(role) if shape_of_item(manager, name)[0] in rows]
 
 
-def obvious_data(manager: Manager, value: NetworkValue) -> tuple[str, str] | None:
+def obvious_data(manager: Manager, net: Network) -> tuple[str, str] | None:
     """The stored inputs and targets, if only one pair fits the network."""
     pairs = [
         (inputs, targets)
-        for inputs in fitting(manager, "inputs", value.net)
-        for targets in fitting(manager, "targets", value.net)
+        for inputs in fitting(manager, "inputs", net)
+        for targets in fitting(manager, "targets", net)
         if shape_of_item(manager, inputs)[1] == shape_of_item(manager, targets)[1]
     ]
     return pairs[0] if len(pairs) == 1 else None
@@ -59,7 +58,7 @@ def data_for(manager: Manager, name: str, plot: Plot) -> list[s.Expression | Non
     value = manager.items[name].value
     if value.lesson or plot in (CURVE, STATE):
         return []
-    if pair := obvious_data(manager, value):
+    if pair := obvious_data(manager, value.net):
         return [clicks.stored(manager, item) for item in pair]
     raise ScriptError(f"{name} has no data yet. Train it, or choose inputs and targets to plot.")
 

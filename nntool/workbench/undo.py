@@ -1,9 +1,11 @@
 """The undo and redo stacks, bounded in steps and in memory."""
 
+from itertools import chain
 from typing import NamedTuple
 
+import numpy as np
+
 from nntool.language.values import Value, byte_count
-from nntool.library.network_value import NetworkValue
 from nntool.workbench.state import State
 
 MAX_STEPS = 500
@@ -17,13 +19,18 @@ class Step(NamedTuple):
 
 
 def _held(state: State) -> dict[int, Value]:
+    """Everything large that a state keeps alive, by its identity."""
     values = [*state.variables.values(), *(item.value for item in state.manager.items.values())]
+    values += [part for value in values for part in getattr(value, "arrays", ())]
+    drawn = (getattr(p, "series", ()) for f in state.figures.values() for p in f.panels.values())
+    for series in chain.from_iterable(drawn):
+        values += [part for part in vars(series).values() if isinstance(part, np.ndarray)]
     return {id(value): value for value in values}
 
 
 def _size(value: Value) -> int:
-    record = value.lesson.record if isinstance(value, NetworkValue) and value.lesson else None
-    return byte_count(value) + (2 * record.perf.nbytes if record else 0)
+    is_plain = isinstance(value, np.ndarray) and value.dtype.kind != "O"
+    return int(value.nbytes) if is_plain else byte_count(value)
 
 
 class UndoStack:

@@ -3,25 +3,18 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import NamedTuple
 
 from nntool.engine.errors import NNToolError
-from nntool.files.archive import Archive
 from nntool.language import syntax
 from nntool.language.errors import Interrupted, ScriptError
 from nntool.language.parser import parse
 from nntool.language.statements import as_script_error
 from nntool.language.unparse import unparse_statement
-from nntool.language.values import cell
-from nntool.library import storage
-from nntool.library.catalogue import COMMANDS
-from nntool.library.manager import MANAGER, NAMES, Manager
+from nntool.library.manager import MANAGER
+from nntool.library.registry import COMMANDS
 from nntool.library.session import Event, Session
-from nntool.workbench import clicks
-from nntool.workbench.script import stopped_entry
-from nntool.workbench.state import Entry, History, State
+from nntool.workbench.state import Entry, State
 from nntool.workbench.undo import UndoStack
 
 Click = Sequence[syntax.Assign | syntax.Evaluate]
@@ -126,6 +119,8 @@ class Workbench:
         if changed or not (error or stopped):
             entry = Entry(text, "failed" if error else "done")
             if stopped:
+                from nntool.workbench.script import stopped_entry
+
                 entry = stopped_entry(text, before, after)
             after = replace(after, history=before.history.plus(entry))
         if changed:
@@ -146,46 +141,21 @@ class Workbench:
         return step.label if step else None
 
     def save(self, path: Path) -> None:
-        state = self.state
-        details: dict[str, object] = {"history": [entry._asdict() for entry in state.history]}
-        if state.random is not None:
-            _, keys, *rest = state.random
-            details["random"] = [keys.tolist(), *rest]
-        storage.store(
-            path, Archive("workspace", {**state.variables, MANAGER: state.manager}, details)
-        )
+        from nntool.workbench.saving import write_state
+
+        write_state(state := self.state, path)
         self.saved, self.path = state, path
 
     def open(self, path: Path) -> tuple[str, ...]:
         """Replace the open work with a file's, and say what was left out."""
-        archive = storage.fetch(path, self.session)
-        try:
-            state = _opened(archive, path)
-        except (ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
-            raise NNToolError(f"{path.name} is damaged ({error}). Try another copy.") from None
+        from nntool.workbench.saving import read_state
+
+        state, archive = read_state(path, self.session)
         # Saving must not write over a file that is not a workspace, and lose what was left out.
         self._start(state, path if archive.kind == "workspace" else None)
         return tuple(archive.skipped.values())
 
-
-def _opened(archive: Archive, path: Path) -> State:
-    variables, details = dict(archive.values), archive.details
-    manager: Manager = variables.pop(MANAGER, Manager())
-    roles = details.get("roles", {})
-    entries = [Entry(**{k: str(v) for k, v in e.items()}) for e in details.get("history", [])]
-    if archive.kind != "workspace":
-        targets = {n: clicks.item(roles[n], n) if n in roles else syntax.Name(n) for n in variables}
-        loads = (clicks.assign(to, clicks.from_file(path, name)) for name, to in targets.items())
-        entries = [Entry(unparse_statement(statement)) for statement in loads]
-    for name, role in roles.items():
-        manager = manager.with_field(role, {**manager.get(role), name: variables.pop(name)})
-    if row_names := details.get("names"):
-        manager = manager.with_field(NAMES, {name: cell(rows) for name, rows in row_names.items()})
-    random: Any = None
-    if "random" in details:
-        keys, position, *rest = details["random"]
-        if not 0 <= position <= len(keys):
-            raise ValueError("its random state is not valid")
-        random = ("MT19937", np.array(keys, np.uint32), position, *rest)
-        np.random.RandomState().set_state(random)
-    return State(variables, manager, History(entries), random=random)
+    def recover(self, copy: Path, original: Path | None) -> None:
+        """Open an automatic copy as the unsaved work that it was."""
+        self.open(copy)
+        self.saved, self.path = State(), original

@@ -3,7 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
-from nntool.library.catalogue import COMMANDS
+from nntool.library.registry import COMMANDS
 from tests.support import LAB_X, LAB_Y
 
 LAB = f"x = {LAB_X}; y = {LAB_Y};"

@@ -5,7 +5,7 @@ import warnings
 
 import pytest
 
-from nntool.library.catalogue import COMMANDS
+from nntool.library.registry import COMMANDS
 
 GENERAL = """arrays random_numbers maths reductions linear_algebra containers text environment help
     rearranging sorting statistics strings calling toolbox charts images plotting plot_settings

@@ -17,7 +17,7 @@ from nntool.engine.training.gradient_rules import GradientSweep
 from nntool.engine.training.incremental import Sweep
 from nntool.engine.training.loop import CEILING, divergence_level
 from nntool.engine.training.methods import overshoots
-from nntool.engine.training.rates import column_rates, learns_directly, too_large
+from nntool.engine.training.rates import first_rate, learns_directly, too_large
 from nntool.engine.training.record import Record, Stop
 from nntool.engine.training.train import learned, ready_to_learn
 
@@ -57,7 +57,7 @@ def adapt(
     given = net.adapt_param.get(PASSES.name, PASSES.default) if passes is None else passes
     total, score, width = int(PASSES.check(given)), measure(net.perform_fcn), samples.width
     inputs, targets, monitor = samples.inputs, samples.targets, current_monitor()
-    rate, direct = float(column_rates(learner)[0]), learns_directly(learner)
+    rate, direct = first_rate(learner), learns_directly(learner)
     sweep: Sweep | GradientSweep
     if direct:
         sweep, first = Sweep(learner, inputs, targets, width, total > 1), layer_matrix(learner)

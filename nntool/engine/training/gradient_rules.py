@@ -12,7 +12,7 @@ from nntool.engine.samples import Samples
 from nntool.engine.training.algorithm import Job, Run, Step
 from nntool.engine.training.backprop import Objective
 from nntool.engine.training.methods import Settings, length, overshoots, stepped
-from nntool.engine.training.rates import column_rates
+from nntool.engine.training.rates import first_rate
 
 GRADIENT_RULES = {"learngd": (RATE,), "learngdm": (RATE, MOMENTUM)}
 
@@ -62,7 +62,7 @@ def _run(job: Job, sweep: GradientSweep, advance: Callable[[Vector, int], Vector
             yield error, None if slope is None else length(slope), x
             x = advance(x, done)
 
-    rate = float(column_rates(job.net)[0])
+    rate = first_rate(job.net)
     return stepped(epochs)(job)._replace(lr=rate, why_growing=lambda: overshoots(rate))
 
 

@@ -21,6 +21,7 @@ from nntool.engine.training.gradient_rules import by_epochs
 from nntool.engine.training.perceptron import learn_from_mistakes
 from nntool.engine.training.rates import (
     column_rates,
+    first_rate,
     is_widrow_hoff,
     learns_directly,
     step_rows,
@@ -144,7 +145,7 @@ def _run(job: Job, width: int, shuffled: bool = False) -> Run:
         return by_epochs(job, width, shuffled)
     why = partial(too_large, job.net, job.samples.inputs, width)
     blocks = in_blocks(_epochs(job, width, shuffled))
-    return Run(blocks, float(column_rates(job.net)[0]), (), why, monotone=False)
+    return Run(blocks, first_rate(job.net), (), why, monotone=False)
 
 
 def trainc(job: Job) -> Run:

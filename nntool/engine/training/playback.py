@@ -18,7 +18,7 @@ from nntool.engine.training.gradient_rules import by_updates
 from nntool.engine.training.incremental import Sweep
 from nntool.engine.training.loop import supervise
 from nntool.engine.training.rates import (
-    column_rates,
+    first_rate,
     is_widrow_hoff,
     learns_directly,
     step_rows,
@@ -131,7 +131,7 @@ def _by_sample(job: Job, width: int) -> Run:
     if not learns_directly(job.net):
         return by_updates(job, width)
     why = partial(too_large, job.net, job.samples.inputs, width)
-    return Run(_sample_blocks(job, width), float(column_rates(job.net)[0]), (), why, False)
+    return Run(_sample_blocks(job, width), first_rate(job.net), (), why, False)
 
 
 def trainable(net: Network) -> Network:
@@ -174,6 +174,6 @@ def learning_path(
         start, settings["min_grad"] = partial(_by_sample, width=width), 0
         settings["epochs"] = min(settings["epochs"] * (total // width), MAX_EPOCHS)
     _, record = supervise(start, learner, samples, draw, settings, {}, keeper)
-    if record.lr != column_rates(learner)[0] and not np.isnan(record.lr):
+    if record.lr != first_rate(learner) and not np.isnan(record.lr):
         learner = learner.with_rate(record.lr)
     return Playback(learner, samples, record, *keeper.result(), width, by_sample)

@@ -6,7 +6,7 @@ import numpy as np
 
 from nntool.engine.data import Matrix, Vector
 from nntool.engine.errors import NNToolError
-from nntool.engine.network import B1, Network, Weight
+from nntool.engine.network import B1, IW1, Network, Weight
 from nntool.engine.parameters import RATE
 
 PERCEPTRON_RULES = {"learnp": (), "learnpn": ()}
@@ -79,6 +79,10 @@ def learns_directly(net: Network) -> bool:
     """Whether every change is an error times an input, with nothing to propagate back."""
     rules = ("", "learnwh", *PERCEPTRON_RULES)
     return net.is_bare_layer and all(w.learn_fcn in rules for w in net.weights.values())
+
+
+def first_rate(net: Network) -> float:
+    return _rate(net.weights[IW1])
 
 
 def column_rates(net: Network) -> Vector:

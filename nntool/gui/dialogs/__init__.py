@@ -1,1 +1,1 @@
-"""The windows that the Manager opens."""
+"""The dialogs. Each is imported when it is first opened, so that the window starts quickly."""

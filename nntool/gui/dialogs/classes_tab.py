@@ -43,6 +43,7 @@ class ClassesTab(NetworkTab):
             DataField(runner, "Other network", "networks"),
             QLineEdit(f"{name}_classes"),
         )
+        self.result.setAccessibleName("Name for the classes")
         self.other.status.hide()
         self.other.combo.setAccessibleName(self.other.label)
         top = row(

@@ -23,9 +23,14 @@ class LayersField(QWidget):
         self.neurons, self.summary = QSpinBox(minimum=1, maximum=int(NEURONS.most)), Message()
         smooth = [name for name, each in TRANSFERS.items() if each.back]
         self.function = ChoiceField("Transfer Function", smooth, "What shapes the layer's output")
-        left = form({"Number of layers": self.total, "Properties for": self.which})
-        right = form({"Number of neurons": self.neurons, "Transfer Function": self.function})
-        self.setLayout(tight(column(row(left, right), self.summary), 6))
+        first = row(form({"Number of layers": self.total}), form({"Properties for": self.which}))
+        second = row(
+            form({"Number of neurons": self.neurons}), form({"Transfer Function": self.function})
+        )
+        for line in first, second:
+            line.setStretch(0, 1)
+            line.setStretch(1, 1)
+        self.setLayout(tight(column(first, second, self.summary), 6))
         self.total.valueChanged.connect(self._resize)
         self.which.currentIndexChanged.connect(self._show)
         self.neurons.valueChanged.connect(self._store)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QProgressBar, QScrollArea, QTabWidget, 
 from nntool.engine.monitor import Progress
 from nntool.engine.network import Network
 from nntool.engine.parameters import RATE
-from nntool.engine.training.rates import column_rates, is_rate_given, is_widrow_hoff
+from nntool.engine.training.rates import first_rate, is_rate_given, is_widrow_hoff
 from nntool.engine.training.record import Record
 from nntool.figures.curves import progress_axes, record_axes
 from nntool.figures.model import Figure
@@ -16,6 +16,7 @@ from nntool.gui.dialogs.network_tab import DataBox, NetworkTab, ResultsBox, resu
 from nntool.gui.dialogs.training_parts import Gauges
 from nntool.gui.plots.figure_view import FigureView
 from nntool.gui.runner import Runner
+from nntool.gui.tab_order import follow_layout
 from nntool.gui.widgets import Message, button, column, form, panel, row, tight
 from nntool.language import syntax
 from nntool.language.unparse import number_text
@@ -55,7 +56,7 @@ class ParameterForm(QWidget):
         if self.has_own_rate and RATE.name not in parameters.given:
             stored[RATE.name] = ""
         elif with_rate and not self.has_own_rate:
-            stored[RATE.name] = number_text(float(column_rates(net)[0])) * is_rate_given(net)
+            stored[RATE.name] = number_text(first_rate(net)) * is_rate_given(net)
         if list(self.fields) != list(described):
             while self._rows.rowCount():
                 self._rows.removeRow(0)
@@ -64,6 +65,7 @@ class ParameterForm(QWidget):
             for name, field in self.fields.items():
                 field.setAccessibleName(name)
                 self._rows.addRow(name, tight(column(field, Message(described[name].help))))
+            follow_layout(self.window())
         if rate := self.fields.get(RATE.name):
             automatic = net.is_bare_layer and net.train_fcn in ("trainb", "traingd")
             rate.setPlaceholderText(self.rate_when_empty if automatic else f"{RATE.default:g}")

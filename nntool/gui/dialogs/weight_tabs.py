@@ -126,6 +126,7 @@ class InitializeTab(NetworkTab):
     def __init__(self, runner: Runner, name: str) -> None:
         super().__init__(runner, name)
         self.ranges = RangesField(runner, "Input Ranges", "One row per input: [least greatest]")
+        self.ranges.edit.setAccessibleName("Input ranges")
         range_buttons = row(
             None, button("Revert Ranges", self._show), button("Set Input Ranges", self._set_ranges)
         )

@@ -61,7 +61,7 @@ class ExploreWindow(QDialog):
         self._preview.ready.connect(self._evaluated)
         if not self.value.lesson:
             for field, item in zip(
-                self.fields, obvious_data(runner.state.manager, self.value) or (), strict=False
+                self.fields, obvious_data(runner.state.manager, self.value.net) or (), strict=False
             ):
                 field.setText(item)
         choice: list[QWidget] = []

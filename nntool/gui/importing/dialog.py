@@ -8,6 +8,7 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QRadioButton, QStackedWidget, QWidget
 
 from nntool.files.archive import Archive
+from nntool.files.disk import shown_path
 from nntool.files.kinds import SUFFIXES, kind_of
 from nntool.files.tables.delimited import Pasted
 from nntool.gui import widgets
@@ -19,7 +20,7 @@ from nntool.gui.runner import Runner
 from nntool.gui.widgets import column, group, row
 from nntool.library import storage
 from nntool.library.session import Session
-from nntool.workbench.importing import free_stem, shown_path
+from nntool.workbench.importing import free_stem
 
 DATA_FILES = f"Data and networks ({' '.join(f'*.{suffix}' for suffix in SUFFIXES)})"
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QTabBar, QTabWidget, QWidget
 
 from nntool.engine.errors import NNToolError
-from nntool.gui import widgets
+from nntool.gui import remembered, widgets
 from nntool.gui.panes.editor import M_FILES, Editor
 from nntool.gui.runner import Runner
 
@@ -37,6 +37,8 @@ class Desk(QTabWidget):
                 widgets.ask(self, "Editor", str(error))
                 return None
             self.addTab(editor, "")
+            if path and path.exists():
+                remembered.note_file(path)
             editor.renamed.connect(self._show_titles)
             editor.failed_at.connect(self.show_line)
             self._show_titles()

@@ -17,14 +17,13 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 from shiboken6 import isValid
 
 from nntool.engine.errors import NNToolError
-from nntool.files.disk import read_text, write_text
+from nntool.files.disk import read_text, shown_path, write_text
 from nntool.gui import theme, widgets
 from nntool.gui.code_edit import CodeEdit
 from nntool.gui.runner import Runner
 from nntool.gui.widgets import Answer
 from nntool.language.unparse import unparse_statement
 from nntool.workbench import clicks
-from nntool.workbench.importing import shown_path
 from nntool.workbench.workbench import Outcome
 
 M_FILES = "Scripts and functions (*.m)"

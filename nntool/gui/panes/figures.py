@@ -33,21 +33,21 @@ class FiguresPane(QStackedWidget):
         self.tools.setIconSize(self.tools.iconSize() * 0.7)
         for picture, text, tip, action in [
             (
-                "magnify-plus-outline",
+                "larger",
                 "Zoom In",
                 "Zoom, like the mouse wheel",
                 partial(self._zoom, 1.25),
             ),
             (
-                "magnify-minus-outline",
+                "smaller",
                 "Zoom Out",
                 "Zoom, like the mouse wheel",
                 partial(self._zoom, 0.8),
             ),
-            ("fit-to-screen-outline", "Reset", "Show everything, like a double click", self._reset),
-            ("content-copy", "Copy", "Copy the figure as a picture", self._copy),
-            ("image-outline", "Save PNG", "Save as a picture", partial(self._save, "png")),
-            ("vector-curve", "Save SVG", "Save as a drawing", partial(self._save, "svg")),
+            ("reset", "Reset", "Show everything, like a double click", self._reset),
+            ("copy", "Copy", "Copy the figure as a picture", self._copy),
+            ("picture", "Save PNG", "Save as a picture", partial(self._save, "png")),
+            ("drawing", "Save SVG", "Save as a drawing", partial(self._save, "svg")),
         ]:
             made = self.tools.addAction(widgets.icon(picture), text)
             made.setToolTip(tip)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QWidget
 from nntool.engine.errors import NNToolError
 from nntool.files.disk import read_text, write_text
 from nntool.files.lab_file import Lab
-from nntool.gui import theme, widgets
+from nntool.gui import widgets
 from nntool.gui.probe import Probe
 from nntool.gui.runner import Runner
 from nntool.workbench import labs
@@ -73,10 +73,7 @@ class LabPane(QWidget):
     def _show_ticks(self, ticked: list[bool]) -> None:
         row, before, self.ticked = self.steps.currentRow(), self.ticked, ticked
         for index, done in enumerate(ticked):
-            picture = "check-circle" if done else "circle-outline"
-            self.steps.item(index).setIcon(
-                widgets.icon(picture, theme.LIGHT.good if done else None)
-            )
+            self.steps.item(index).setIcon(widgets.icon("done" if done else "waiting"))
             self.steps.item(index).setData(
                 Qt.ItemDataRole.AccessibleDescriptionRole, "done" if done else "open"
             )

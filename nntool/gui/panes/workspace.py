@@ -6,8 +6,7 @@ from PySide6.QtGui import QKeySequence
 from nntool.gui.runner import Runner
 from nntool.gui.tables import ListTable
 from nntool.language.display import brief
-from nntool.language.values import size_of
-from nntool.library.network_value import NetworkValue
+from nntool.language.values import class_of, size_of
 from nntool.workbench import clicks
 from nntool.workbench.forms import summary
 
@@ -41,7 +40,7 @@ class WorkspacePane(ListTable):
             if column == 2:
                 return (
                     f"network: {summary(value)}"
-                    if isinstance(value, NetworkValue)
+                    if class_of(value) == "network"
                     else brief(value, 30)
                 )
             return size_of(value) if column else names[row]

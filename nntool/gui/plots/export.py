@@ -9,11 +9,10 @@ from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from nntool.figures.model import Figure, FigureKey
+from nntool.figures.model import PICTURES, Figure, FigureKey
 from nntool.files.disk import replacing
 from nntool.gui import theme
 from nntool.gui.plots.figure_view import FigureView
-from nntool.library.handle_commands import PICTURES
 
 SHARPNESS = 2
 

@@ -58,6 +58,7 @@ class FigureView(QWidget):
             elif before.panels[tile] is panel:
                 continue
             plot = self.plots[tile]
+            plot.setAccessibleName(getattr(panel, "title", "Network diagram") or "Plot")
             if isinstance(plot, DiagramView) and isinstance(panel, Diagram):
                 plot.show_network(panel.net)
             elif not isinstance(plot, DiagramView) and isinstance(panel, Axes):

@@ -187,7 +187,8 @@ class FlatPlot(pg.GraphicsView):  # type: ignore[misc]
         to = self.to_pixels()
         x, y = scaled(line.x, self.axes.xlog), scaled(line.y, self.axes.ylog)
         length = min(len(x), len(y))  # a script may have set only one of them so far
-        return x[:length] * to.m11() + to.dx(), y[:length] * to.m22() + to.dy()
+        x, y = x[:length] * to.m11(), y[:length] * to.m22()
+        return np.add(x, to.dx(), out=x), np.add(y, to.dy(), out=y)
 
     def _in_box(self, position: QPointF) -> QPointF:
         return QPointF(self.box.mapFromScene(self.mapToScene(position.toPoint())))

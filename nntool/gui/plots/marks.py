@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 from pyqtgraph import arrayToQPath
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
@@ -27,6 +28,7 @@ MOST_SHAPES = 400  # markers drawn one by one; more are stamped from a small pic
 MOST_STAMPS = 3000  # more become dots in one picture
 LONGEST_SMOOTH_LINE = 12_000  # pixels: antialiased wide pens take seconds on long noisy lines
 FAR = 20_000.0  # pixels: Qt draws unreliably beyond this
+BLOCK = 32_768  # points at a time, so that they stay in the processor's cache
 MOST_LEGEND_ROWS = 12
 
 PEN_STYLES = {
@@ -106,10 +108,18 @@ def draw_polyline(painter: QPainter, x: Vector, y: Vector, pen: QPen, box: QRect
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
+def _inside(x: Vector, y: Vector, box: QRectF) -> NDArray[np.bool_]:
+    return (x >= box.left()) & (x <= box.right()) & (y >= box.top()) & (y <= box.bottom())
+
+
 def _draw_dots(painter: QPainter, x: Vector, y: Vector, color: QColor, box: QRectF) -> None:
     width, height = int(box.width()) + 4, int(box.height()) + 4
     hit = np.zeros((height, width), bool)
-    hit.ravel()[(y - box.top()).astype(np.intp) * width + (x - box.left()).astype(np.intp)] = True
+    for start in range(0, len(x), BLOCK):
+        across, down = x[start : start + BLOCK] - box.left(), y[start : start + BLOCK] - box.top()
+        if not (inside := _inside(across, down, box.translated(-box.topLeft()))).all():
+            across, down = across[inside], down[inside]
+        hit.ravel()[down.astype(np.intp) * width + across.astype(np.intp)] = True
     hit[1:] |= hit[:-1]
     hit[:, 1:] |= hit[:, :-1]
     pixels = hit * np.uint32(color.rgb())
@@ -120,8 +130,9 @@ def _draw_dots(painter: QPainter, x: Vector, y: Vector, color: QColor, box: QRec
 def _draw_markers(
     painter: QPainter, x: Vector, y: Vector, line: Line, colors: Colors, box: QRectF
 ) -> None:
-    seen = (x >= box.left()) & (x <= box.right()) & (y >= box.top()) & (y <= box.bottom())
-    if not seen.all():
+    crowded = np.count_nonzero(_inside(x[:BLOCK], y[:BLOCK], box)) > MOST_STAMPS
+    if not crowded:
+        seen = _inside(x, y, box)
         x, y = x[seen], y[seen]
     color = colors.plotted(line.color)
     if len(x) > MOST_STAMPS:
