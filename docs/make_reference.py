@@ -26,7 +26,7 @@ class _Watched(dict[str, Command]):
 
 def _entry(command: Command) -> str:
     summary = "".join(f"\\{c}" if c in "*_<[|" else c for c in command.summary)
-    return f"- `{command.usage}`  \n  {summary}\n"
+    return f"- `{command.usage}`: {summary}\n"
 
 
 def texts() -> dict[Path, str]:

@@ -98,3 +98,14 @@ def test_a_missing_library_gives_the_line_to_run(monkeypatch, tool, line):
     monkeypatch.setenv("QT_QPA_PLATFORM", "xcb")
     assert line in system.problem(windowed=True)
     assert system.problem(windowed=False) is None
+
+
+def test_a_report_holds_multilayer_networks_in_any_state(tmp_path):
+    script = (
+        "P = 1:30; a = train(init(newff(P,sin(P),3),5),P,sin(P)); b = network(1,3); c = fitnet;"
+    )
+    (tmp_path / "lab.m").write_text(script)
+    words = [sys.executable, str(ROOT / "main.py"), "run", "lab.m", "--report", "lab.html"]
+    subprocess.run(words, cwd=tmp_path, check=True, capture_output=True)
+    report = (tmp_path / "lab.html").read_text(encoding="utf-8")
+    assert "20 training, 5 validation and 5 test samples. Seed 5." in report

@@ -1,32 +1,34 @@
-"""A tab order that follows the layout, whatever the order in which widgets were made."""
+"""A tab order that follows the screen, whatever the order in which widgets were made.
+
+It goes by geometry, since PySide crashes on layout items that Qt has deleted.
+"""
 
 from collections.abc import Iterator
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLayout, QScrollArea, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 
-def _laid_out(layout: QLayout) -> Iterator[QWidget]:
-    for item in filter(None, map(layout.itemAt, range(layout.count()))):
-        if inner := item.widget():
-            yield from _stops(inner)
-        elif nested := item.layout():
-            yield from _laid_out(nested)
+def _as_read(widgets: list[QWidget]) -> Iterator[QWidget]:
+    """Row by row. A row is as deep as the widget that starts it."""
+    waiting = sorted(widgets, key=lambda each: (each.y(), each.x()))
+    while waiting:
+        bottom = waiting[0].y() + max(1, waiting[0].height())
+        yield from sorted((w for w in waiting if w.y() < bottom), key=lambda w: (w.x(), w.y()))
+        waiting = [each for each in waiting if each.y() >= bottom]
 
 
-def _stops(widget: QWidget | None) -> Iterator[QWidget]:
-    if isinstance(widget, QTabWidget | QSplitter):
-        yield from [widget.tabBar()] if isinstance(widget, QTabWidget) else []
-        for index in range(widget.count()):
-            yield from _stops(widget.widget(index))
-    elif isinstance(widget, QScrollArea):
-        yield from _stops(widget.widget())
-    elif widget:
-        if widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
-            yield widget
-        if layout := widget.layout():
-            yield from _laid_out(layout)
+def _stops(widget: QWidget) -> Iterator[QWidget]:
+    if layout := widget.layout():
+        layout.activate()
+    if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy():
+        yield widget
+    inner = [
+        each for each in widget.children() if isinstance(each, QWidget) and not each.isWindow()
+    ]
+    for child in _as_read(inner):
+        yield from _stops(child)
 
 
 def follow_layout(window: QWidget) -> None:

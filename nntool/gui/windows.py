@@ -34,9 +34,9 @@ class Windows:
     def show(self, dialog: D) -> D:
         if dialog not in self.open:
             self.open.append(dialog)
-            follow_layout(dialog)
             dialog.finished.connect(lambda: self._forget(dialog))
         dialog.show()
+        follow_layout(dialog)
         dialog.raise_()
         dialog.activateWindow()
         return dialog

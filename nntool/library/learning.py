@@ -58,7 +58,9 @@ def _report(ctx: Context, net: Network, record: Record) -> None:
         f"{name}, Epoch {epoch}/{limit:.0f}, {measure} {record.perf[epoch]:g}/{record.goal:g}\n"
         for epoch in epochs
     ]
-    after = "".join(f"{text}\n" for text in (record.advice, record.facts) if text)
+    unseeded = record.split is not None and record.seed is None
+    facts = record.facts + " No seed of its own: init(net,n) gives one." * unseeded
+    after = "".join(f"{text}\n" for text in (record.advice, facts) if text)
     ctx.session.write("".join(lines) + f"{name}, {record.stop}\n{after}")
 
 

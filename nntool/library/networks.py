@@ -143,7 +143,7 @@ def maxlinlr(P: Value, bias: Value = "") -> float:
 
 
 def _measure(name: str, measure: performance.Measure) -> None:
-    summary = f"{measure.title} of the errors E. {name}(net,T,Y) takes targets and outputs."
+    summary = f"{measure.title} of the errors E, or {name}(net,T,Y), which skips NaN targets."
 
     @command(f"perf = {name}(E)", f"{name}([1 -2 2])", summary)
     def score(E: Value, T: Value = None, Y: Value = None) -> float:
@@ -153,7 +153,8 @@ def _measure(name: str, measure: performance.Measure) -> None:
             raise ScriptError(f"Call {name}(E), {name}(T,Y) or {name}(net,T,Y).")
         targets, outputs = (E, T) if Y is None else (T, Y)
         try:
-            return measure(performance.differences(to_data(targets, "T"), to_data(outputs, "Y")))
+            errors = performance.differences(wanted := to_data(targets, "T"), to_data(outputs, "Y"))
+            return measure(errors if Y is None else errors[~np.isnan(data.columns(wanted))])
         except ArgumentError as error:
             raise (error if Y is not None else ScriptError(str(error))) from None
 

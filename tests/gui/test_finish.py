@@ -89,3 +89,19 @@ def test_the_manual_opens_and_can_be_searched(student, qtbot):
     qtbot.keyClick(window.search, Qt.Key.Key_Return)
     assert window.contents.currentItem().text() == "Multilayer networks"
     assert window.page.textCursor().selectedText() == "Nguyen-Widrow"
+
+
+def test_tab_reaches_every_parameter_before_the_buttons(student, qtbot):
+    student.enter("nntool.networks.n = fitnet;")
+    student.select("n")
+    student.press("Train...")
+    tab = student.tab("Train")
+    student.choose("Training function", "TRAINRP")
+    student.wait()
+    student.tab("Training Parameters")
+    fields, reached = list(tab.parameters.fields.values()), []
+    fields[0].setFocus()
+    for _ in fields:
+        reached.append(student.dialog.focusWidget())
+        qtbot.keyClick(reached[-1], Qt.Key.Key_Tab)
+    assert reached == fields

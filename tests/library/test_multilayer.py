@@ -26,6 +26,7 @@ SCRIPTS = {
         net.plotFcns = {'plotperform','plotfit'};
         [net,tr] = train(net,P,T,'useParallel','no'); Y = net(P); e = gsubtract(T,Y);
         assert(abs(perform(net,T.*tr.valMask{1},Y) - tr.best_vperf) < 1e-12);
+        assert(abs(mse(net,T.*tr.valMask{1},Y) - tr.best_vperf) < 1e-12);
         view(net); figure, plotperform(tr); figure, plottrainstate(tr); figure, ploterrhist(e)
         figure, plotregression(T,Y); figure, plotfit(net,P,T)""",
     "indices": """net = newff(P,T,5); net.divideFcn = 'divideind';

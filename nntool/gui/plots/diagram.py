@@ -103,12 +103,13 @@ def _draw_layer(pencil: _Pencil, net: Network, number: int, left: float, start: 
     pencil.text(left + 128, 18, f"Layer {number}")
     pencil.faint(left + 128, 154, count(layer.size, "neuron"))
     feeds = [slot for slot in net.weights if slot.layer == number and slot.source != BIAS]
-    pencil.arrow(start, 62, left + 26, 62)
-    name, size = (
-        "dist " * (layer.kind == "radial") + str(feeds[-1]),
-        _size(net.weights[feeds[-1]].values),
-    )
-    pencil.box(left + 70, 62, 88, 40, f"{name}\n{size}")
+    if Slot(number, number - 1) in feeds:
+        pencil.arrow(start, 62, left + 26, 62)
+    label = "no weights\nyet"
+    if feeds:
+        name = "dist " * (layer.kind == "radial") + str(feeds[-1])
+        label = f"{name}\n{_size(net.weights[feeds[-1]].values)}"
+    pencil.box(left + 70, 62, 88, 40, label)
     if len(feeds) > 1:
         pencil.faint(left + 128, 170, f"also adds {', '.join(map(str, feeds[:-1][:4]))}")
     pencil.arrow(left + 114, 62, left + 140, 78)
