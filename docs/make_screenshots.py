@@ -24,6 +24,10 @@ LINES = [
 ]
 
 
+WAVE = """[P,T] = wave_dataset(60); nntool.inputs.p = P; nntool.targets.t = T;
+nntool.networks.wave = train(init(newff(P,T,10),0),P,T,'seed',0);"""
+
+
 def main() -> None:
     application()
     theme.apply("Light")
@@ -52,6 +56,11 @@ def main() -> None:
     QTest.qWait(500)
     importer.file.setText("iris.csv")
     importer.grab().save(str(IMAGES / "import.png"))
+    window.runner.type(WAVE)
+    QTest.qWait(500)
+    trainer = window.windows.network("wave", "Train")
+    QTest.qWait(700)
+    trainer.grab().save(str(IMAGES / "training.png"))
     window.windows.close_all()
     window.runner.shut_down()
 

@@ -1,8 +1,11 @@
 """The Python API as a user meets it: its messages, its imports and its manual."""
 
+import ast
 import re
 import subprocess
 import sys
+from importlib import import_module
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -60,7 +63,11 @@ MISTAKES = {
 @pytest.mark.parametrize("call", MISTAKES)
 def test_a_mistake_is_explained(call):
     with pytest.raises(NNToolError, match=re.escape(MISTAKES[call])):
-        eval(call, vars(nntool) | {"np": np, "net": newlin([0, 1]), "x": [1, 2, 3]})
+        eval(
+            call,
+            {name: getattr(nntool, name) for name in nntool.__all__}
+            | {"np": np, "net": newlin([0, 1]), "x": [1, 2, 3]},
+        )
 
 
 @pytest.mark.parametrize("samples", [1, 12, 300])
@@ -90,7 +97,16 @@ def test_a_network_does_not_share_the_callers_array():
 
 
 def test_importing_needs_only_numpy():
-    code = "import sys, nntool; print(*sys.modules)"
+    code = "import sys; from nntool import newff, newlind, newsvm, train; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
     assert "nntool.engine" in modules
     assert not {"PySide6", "pyqtgraph", "scipy", "chardet", "nntool.gui"} & set(modules)
+
+
+def test_each_name_is_the_one_that_type_checkers_are_told():
+    source = Path(nntool.__file__).read_text(encoding="utf-8")
+    imports = [n for n in ast.walk(ast.parse(source)) if isinstance(n, ast.ImportFrom)]
+    homes = {a.name: n.module for n in imports for a in n.names if n.module.startswith("nntool.")}
+    assert sorted(homes) == sorted(nntool.__all__)
+    for name, home in homes.items():
+        assert getattr(nntool, name) is getattr(import_module(home), name)

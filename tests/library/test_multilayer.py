@@ -122,3 +122,8 @@ def test_regression_agrees_with_scipy(bench):
 )
 def test_mistakes_are_explained(bench, text, words):
     assert words in bench.fails(text)
+
+
+def test_a_new_connection_keeps_the_trained_weights(bench):
+    bench.ok(f"{DATA} a = train(newff(P,T,4),P,T); a.inputConnect(2) = 1; a.trainParam.epochs = 0;")
+    assert bench.value("isequal(getwb(train(a,P,T)),getwb(a))")

@@ -99,3 +99,13 @@ def test_undo_forgets_the_oldest_steps_past_its_memory_bound(bench, monkeypatch)
     while bench.undo():
         pass
     assert bench["x"][0, 0] == 6
+
+
+@pytest.mark.parametrize(
+    "text", ["x = rand(1,1e4);", "plot(rand(1,1e4))", "n = newlind(rand(1,1e4),rand(1,1e4));"]
+)
+def test_undo_lets_go_of_old_values_data_and_plots(bench, monkeypatch, text):
+    monkeypatch.setattr("nntool.workbench.undo.MAX_BYTES", 500_000)
+    for _ in range(20):
+        bench.ok(text)
+    assert 2 <= len(bench.undo_stack.past) <= 6

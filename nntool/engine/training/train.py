@@ -25,10 +25,12 @@ from nntool.engine.training.trainers import is_fitted_at_once, takes_rate, train
 
 
 def _was_blanked(net: Network) -> bool:
-    """Hidden neurons that start alike stay alike."""
-    if net.initial is not None or len(net.layers) == 1 or not starts_at_random(net):
+    """A hidden layer with only zeros going in and out has no slope, so it would never learn."""
+    if net.initial is not None or not starts_at_random(net):
         return False
-    return any(slot.kind != "b" and not w.values.any() for slot, w in net.weights.items())
+    live = [slot for slot, w in net.weights.items() if slot.kind != "b" and w.values.any()]
+    wired = {slot.source for slot in net.weights if slot.kind == "LW"}
+    return any(all(layer not in slot for slot in live) for layer in wired)
 
 
 def ready_to_learn(
