@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QEventLoop, QTimer
 
 from nntool.engine.resources import RESOURCES
 from nntool.gui import theme
@@ -28,6 +28,12 @@ WAVE = """[P,T] = wave_dataset(60); nntool.inputs.p = P; nntool.targets.t = T;
 nntool.networks.wave = train(init(newff(P,T,10),0),P,T,'seed',0);"""
 
 
+def _wait(milliseconds: int) -> None:
+    """QTest.qWait would keep the interpreter from the thread that runs the commands."""
+    QTimer.singleShot(2 * milliseconds, (loop := QEventLoop()).quit)
+    loop.exec()
+
+
 def main() -> None:
     application()
     theme.apply("Light")
@@ -37,7 +43,7 @@ def main() -> None:
     window.reset_layout()
     for line in LINES:
         window.runner.type(line)
-    QTest.qWait(1500)
+    _wait(1500)
     window.grab().save(str(IMAGES / "main.png"))
     explorer = window.windows.explore("network1")
     board = explorer.board
@@ -46,20 +52,20 @@ def main() -> None:
     board.stage.edit(finished=True)
     board.learn.rate.setText("0.0028")
     board.learn.play.click()
-    QTest.qWait(500)
+    _wait(500)
     board.learn.pause()
     board.learn.scrubber.setValue(120)
-    QTest.qWait(500)
+    _wait(500)
     explorer.grab().save(str(IMAGES / "explore.png"))
     window.open_file(RESOURCES / "data" / "iris.csv")
     importer = window.windows.of_kind(ImportDialog)[0]
-    QTest.qWait(500)
+    _wait(500)
     importer.file.setText("iris.csv")
     importer.grab().save(str(IMAGES / "import.png"))
     window.runner.type(WAVE)
-    QTest.qWait(500)
+    _wait(500)
     trainer = window.windows.network("wave", "Train")
-    QTest.qWait(700)
+    _wait(700)
     trainer.grab().save(str(IMAGES / "training.png"))
     window.windows.close_all()
     window.runner.shut_down()

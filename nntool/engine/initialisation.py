@@ -29,6 +29,7 @@ def _unit_length(values: Matrix, axis: int) -> Matrix:
 
 INITIALISERS: dict[str, Callable[[Shape, Draw], Matrix]] = {
     "initzero": lambda shape, draw: np.zeros(shape),
+    "midpoint": lambda shape, draw: np.zeros(shape),
     "rands": _rands,
     "randsmall": lambda shape, draw: 0.001 * _rands(shape, draw),
     "randnr": lambda shape, draw: _unit_length(_rands(shape, draw), 1),
@@ -37,13 +38,15 @@ INITIALISERS: dict[str, Callable[[Shape, Draw], Matrix]] = {
 
 
 def _each_weight(net: Network, layer: int, draw: Draw) -> Starts:
-    return {
-        slot: look_up(INITIALISERS, weight.init_fcn, "weight initialisation function")(
-            weight.values.shape, draw
+    def start(slot: Slot, name: str) -> Matrix:
+        values = look_up(INITIALISERS, name, "weight initialisation function")(
+            net.shape_of(slot), draw
         )
-        for slot, weight in net.weights.items()
-        if slot.layer == layer and weight.init_fcn
-    }
+        centred = name == "midpoint" and slot.source != BIAS
+        return values + _source_ranges(net, slot.source).mean(axis=1) if centred else values
+
+    chosen = {slot: w.init_fcn for slot, w in net.weights.items() if slot.layer == layer}
+    return {slot: start(slot, name) for slot, name in chosen.items() if name}
 
 
 def _source_ranges(net: Network, source: int) -> Matrix:
@@ -86,7 +89,7 @@ LAYER_INITIALISERS = {"initwb": _each_weight, "initnw": _nguyen_widrow}
 
 def starts_at_random(net: Network) -> bool:
     return any(layer.init_fcn == "initnw" for layer in net.layers) or any(
-        weight.init_fcn not in ("", "initzero") for weight in net.weights.values()
+        weight.init_fcn not in ("", "initzero", "midpoint") for weight in net.weights.values()
     )
 
 
@@ -131,6 +134,11 @@ def _for_targets(net: Network, T: DataLike) -> Network:
     if shares and last.size == 1:  # one output would always get the whole probability
         last = replace(last, transfer_fcn="logsig")
     return replace(net, layers=(*net.layers[:-1], last), output_scaling=scaling)
+
+
+def with_targets(net: Network, T: DataLike, seed: int | Draw | None = None) -> Network:
+    """`configure` for the output side alone."""
+    return init(_for_targets(net, T).resized(), seed)
 
 
 def configure(

@@ -88,7 +88,7 @@ MAX_PERF_INCREASE = _finite(
 MU = _finite("mu", 0.001, "Damping at the start: large means short, careful steps")
 MU_DECREASE = _finite("mu_dec", 0.1, "Multiplies mu after a step that lowers the error", most=1)
 MU_INCREASE = _finite("mu_inc", 10, "Multiplies mu after a step that fails", 1.001)
-MU_MAX = _finite("mu_max", 1e10, "Stop when mu grows past this")
+MU_MAX = Parameter("mu_max", 1e10, "Stop when mu grows past this")
 RESILIENT = (
     _finite("delta0", 0.07, "Each weight's first step"),
     _finite("delt_inc", 1.2, "Multiplies a step while its slope keeps its sign", 1),

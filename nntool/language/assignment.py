@@ -17,6 +17,7 @@ from nntool.language.indexing import (
     element_place,
     existing,
     field,
+    index,
     is_colon,
     positions,
 )
@@ -113,6 +114,17 @@ def _assign_field(
     return struct
 
 
+def _assign_to_parts(
+    current: Array, subscripts: list[Value], rest: Path, value: Value, name: str
+) -> Value:
+    """net.layers{:}.size = 3 sets every part that is there."""
+    numbered, parts = np.arange(1.0 * current.size).reshape(current.shape), current.copy()
+    for place in np.ravel(index(numbered, subscripts, name)).astype(np.intp):
+        if isinstance(part := current.flat[place], Object):
+            parts.flat[place] = assign(part, rest, value, False, f"{name}{{...}}")
+    return parts
+
+
 def _assign_contents(
     current: Value, subscripts: list[Value], rest: Path, value: Value, private: bool, name: str
 ) -> Value:
@@ -136,6 +148,8 @@ def _assign_contents(
     extents = [current.size] if len(subscripts) == 1 else current.shape
     found = [positions(s, extent) for s, extent in zip(subscripts, extents, strict=False)]
     if not found or any(places.size != 1 for places in found):
+        if found and rest and any(isinstance(item, Object) for item in current.flat):
+            return _assign_to_parts(current, subscripts, rest, value, name)
         raise ScriptError(
             f"{name}{{...}} = value sets one element. For several, use ( ) and a cell."
         )

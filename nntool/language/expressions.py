@@ -349,6 +349,7 @@ class ExpressionCompiler:
             for i, step in enumerate(node.steps)
         ]
         called = bool(steps) and steps[0][0] == "("
+        is_method = name in _WITH_METHODS and [step[0] for step in steps[:2]] == [".", "("]
         after_call, argument_names = steps[called:], steps[0][2][1:] if called else ()
 
         def evaluate(scope: Scope, nargout: int) -> list[Value]:
@@ -359,6 +360,9 @@ class ExpressionCompiler:
                 values = [scope[name]]
             elif name in runtime.shared:
                 values = [runtime.shared[name]]
+            elif is_method:
+                args, remaining = [*steps[0][1](scope, None), *steps[1][1](scope, None)], steps[2:]
+                values = self.function(name, scope).invoke(runtime, args, Call(1, scope))
             else:
                 function, remaining = self.function(name, scope), after_call
                 args = steps[0][1](scope, None) if called else []
@@ -380,6 +384,10 @@ class ExpressionCompiler:
             return values
 
         return evaluate
+
+
+_WITH_METHODS = ("mapminmax", "mapstd", "removeconstantrows", "fixunknowns")
+"""mapminmax.apply(x,ps) means mapminmax('apply',x,ps)."""
 
 
 def _peek(value: Value, path: Path) -> Value:

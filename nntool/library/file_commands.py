@@ -1,12 +1,15 @@
 """save and load."""
 
+import numpy as np
+
+from nntool.engine import datasets
 from nntool.engine.errors import suggestion
 from nntool.files.archive import Archive, holds_workspace
 from nntool.files.kinds import kind_of
 from nntool.files.tables.reading import read_numbers
 from nntool.files.tables.table import Choices
 from nntool.language.errors import ScriptError
-from nntool.language.values import Value, normalise, to_numbers, to_text
+from nntool.language.values import Value, cell, normalise, to_numbers, to_text
 from nntool.library import storage
 from nntool.library.environment import matching
 from nntool.library.registry import Context
@@ -67,13 +70,29 @@ def save(ctx: Context, *args: Value) -> None:
         storage.store_mat(path, values)
 
 
+def _iris() -> dict[str, Value]:
+    return dict(zip(("irisInputs", "irisTargets"), datasets.iris_dataset(), strict=True))
+
+
+def _fisheriris() -> dict[str, Value]:
+    P, T = datasets.iris_dataset()
+    species = np.array(datasets.CLASS_NAMES["iris"])[T.argmax(axis=0)].tolist()
+    return {"meas": P.T, "species": cell(species).T}
+
+
+_BUILT_IN = {"iris_dataset": _iris, "fisheriris": _fisheriris}
+
+
 @command("s = load(file,name,...)", "x = 1:3; save lab x; clear; load lab")
 def load(ctx: Context, *args: Value) -> Value:
     """Read variables from an .npz file or a MAT-file into the workspace, or into the struct s.
-    A file of numbers gives one matrix, under the file's name."""
+    A file of numbers gives one matrix, under the file's name.
+    iris_dataset and fisheriris are built in."""
     (file, *names), _ = _words(args, ("-ascii", "-mat"))
     path = ctx.session.existing(file, ".npz", ".mat")
-    if (kind := kind_of(path)) in ("text", "workbook"):
+    if file in _BUILT_IN and not path.exists():
+        kind, values = "mat", _chosen(_BUILT_IN[file](), names, file)
+    elif (kind := kind_of(path)) in ("text", "workbook"):
         matrix = normalise(read_numbers(path, Choices(), strict=True))
         values = {storage.as_name(path.stem, {}, "X"): matrix}
     else:

@@ -35,7 +35,7 @@ from nntool.library.fields import Field, Parameters, Table, settled
 def function_name(
     value: Value, registry: Mapping[str, object], what: str, *, optional: bool
 ) -> str:
-    name = to_text(value, f"A {what}").lower()
+    name = "" if is_empty(value) else to_text(value, f"A {what}").lower()
     if name or not optional:
         look_up(registry, name, what)
     return name

@@ -128,8 +128,16 @@ def revert(ctx: Context, net: Value) -> Value:
 
 @command("net = configure(net,P,T)", "net = configure(linearlayer,[1 2 3],[2 4 6]);")
 def configure(ctx: Context, net: Value, P: Value, T: Value = None) -> Value:
-    """The network sized for these data, with fresh starting weights."""
-    value, inputs, targets = to_network(net), to_data(P, "P"), optional_labels(T, "T")
+    """The network sized for these data, with fresh starting weights. 'inputs' or 'outputs' in
+    place of P sizes one side."""
+    value = to_network(net)
+    if isinstance(P, str) and P.lower() in ("input", "inputs") and T is not None:
+        P, T = T, None
+    elif isinstance(P, str) and P.lower() in ("output", "outputs", "targets") and T is not None:
+        return value.holding(
+            initialisation.with_targets(value.net, to_labels(T, "T"), ctx.session.draw)
+        )
+    inputs, targets = to_data(P, "P"), optional_labels(T, "T")
     warn_if_discarded(ctx, "configure")
     sized = initialisation.configure(value.net, inputs, targets, ctx.session.draw)
     return value.holding(sized) if targets is None else value.taught(sized, Lesson(inputs, targets))

@@ -17,6 +17,7 @@ from nntool.language.values import (
     is_cell,
     is_strings,
     is_text,
+    items_of,
     text_rows,
     to_array,
     to_characters,
@@ -45,6 +46,16 @@ def display_(ctx: Context, x: Value) -> None:
         ctx.session.write(display.display(ctx.names[0], x, ctx.session.format))
     else:
         disp(ctx, x)
+
+
+@command("celldisp(c)", "celldisp({1,'a'})")
+def celldisp(ctx: Context, c: Value) -> None:
+    """Print each cell's contents."""
+    if not is_cell(c):
+        raise ScriptError("celldisp needs a cell array. For other values use disp.")
+    for number, item in enumerate(items_of(c), 1):
+        name = f"{ctx.names[0] or 'ans'}{{{number}}}"
+        ctx.session.write(display.display(name, item, ctx.session.format))
 
 
 @command("fprintf(format,x,...)", r"fprintf('w = %.4f\n', 0.13888)")

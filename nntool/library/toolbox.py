@@ -141,6 +141,13 @@ def setwb(ctx: Context, net: Value, x: Value) -> Value:
     )
 
 
+@command("[b,IW,LW] = separatewb(net,x)", f"{DESIGNED} [b,IW] = separatewb(net,getwb(net));")
+def separatewb(ctx: Context, net: Value, x: Value) -> Value:
+    """The result of getwb as cell arrays of biases and weights."""
+    holder = setwb(ctx._replace(nargout=1), net, x)
+    return tuple(holder.get(kind) for kind in ("b", "IW", "LW"))
+
+
 _ARGUMENTS = ("W", "P", "Z", "N", "A", "T", "E", "gW", "gA", "D", "LP", "LS")
 _DEFAULTS = {RATE.name: RATE.default, "mc": 0.9, "dr": 0.01}
 

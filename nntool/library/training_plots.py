@@ -11,7 +11,7 @@ from nntool.engine.simulation import forward
 from nntool.figures import diagnostics
 from nntool.figures.model import Figure, single
 from nntool.language.errors import ScriptError
-from nntool.language.values import Value, to_text, to_whole
+from nntool.language.values import Value, cell, normalise, to_text, to_whole
 from nntool.library.multilayer import TRAINED
 from nntool.library.network_plots import command, record_of, samples_of
 from nntool.library.network_value import NetworkValue
@@ -108,12 +108,22 @@ def postreg(ctx: Context, Y: Value, T: Value, option: Value = "") -> Value:
 
 
 @measuring(
-    "[c,cm] = confusion(T,Y)", "[c,cm] = confusion([1 0 0; 0 1 1],[0.9 0.6 0.2; 0.1 0.4 0.8])"
+    "[c,cm,ind,per] = confusion(T,Y)",
+    "[c,cm] = confusion([1 0 0; 0 1 1],[0.9 0.6 0.2; 0.1 0.4 0.8])",
 )
 def confusion(T: Value, Y: Value) -> Value:
-    """The share of wrong classes, and the counts with one row per true class."""
+    """The share of wrong classes, the counts with one row per true class, and the samples behind
+    each count. per has, for each class, the shares of false and true answers: no wrongly, yes
+    wrongly, yes rightly and no rightly."""
     found = evaluate_outputs(to_labels(T, "T"), to_labels(Y, "Y"))
-    return 1 - found.accuracy, found.confusion.astype(np.float64)
+    counts = found.confusion.astype(np.float64)
+    codes, total = found.predicted * len(counts) + found.truth, counts.sum()
+    samples = [normalise(np.flatnonzero(codes == code)[None] + 1.0) for code in range(counts.size)]
+    right, said = counts.diagonal(), counts.sum(axis=0)
+    missed = counts.sum(axis=1) - right
+    no, yes = np.maximum(total - said, 1), np.maximum(said, 1)
+    shares = [missed / no, (said - right) / yes, right / yes, (total - said - missed) / no]
+    return 1 - found.accuracy, counts, cell(samples, counts.shape), np.column_stack(shares)
 
 
 @measuring("perf = crossentropy(net,T,Y)", "crossentropy([1 0; 0 1],[0.9 0.2; 0.1 0.8])")

@@ -127,3 +127,47 @@ def test_mistakes_are_explained(bench, text, words):
 def test_a_new_connection_keeps_the_trained_weights(bench):
     bench.ok(f"{DATA} a = train(newff(P,T,4),P,T); a.inputConnect(2) = 1; a.trainParam.epochs = 0;")
     assert bench.value("isequal(getwb(train(a,P,T)),getwb(a))")
+
+
+@pytest.mark.parametrize(
+    ("text", "holds"),
+    [
+        (
+            "n = newff([0 1],[2 2 1]); n.layers{:}.transferFcn = 'logsig';"
+            "n.layerWeights{:,:}.learnFcn = 'learngd';",
+            "isequal(n.layers{3}.transferFcn,'logsig') && "
+            "isequal(n.layerWeights{3,2}.learnFcn,'learngd')",
+        ),
+        (
+            "[y,ps] = mapminmax([0 4]);",
+            "mapminmax.apply(3,ps) == 0.5 && mapminmax.reverse(0,ps) == 2",
+        ),
+        (
+            "n = configure(configure(fitnet(3),'inputs',eye(2)),'outputs',eye(4));"
+            "n.divideFcn = [];",
+            "isequal(size(n([1;0])),[4 1]) && any(n.IW{1}(:))",
+        ),
+        (
+            "n = newlin([0 4; 2 4],1); n.inputWeights{1}.initFcn = 'midpoint'; n = init(n);",
+            "isequal(n.IW{1},[2 3])",
+        ),
+        (
+            "[c,cm,ind,per] = confusion([1 1 1 0; 0 0 0 1],[1 1 0 0; 0 0 1 1]);",
+            "c == 0.25 && isequal(cm,[2 1; 0 1]) && ind{1,2} == 3 && "
+            "isequal(per(1,:),[0.5 0 1 0.5])",
+        ),
+        ("n = newff([0 1],[2 1]); [b,IW,LW] = separatewb(n,getwb(n));", "isequal(LW,n.LW)"),
+        (
+            "n = newlin([0 1],1); n.trainFcn = 'trainlm'; n.trainParam.mu_max = Inf;"
+            "n.trainParam.min_grad = 0; [n,tr] = train(n,1:3,[1 3 2]);",
+            "strcmp(tr.stop,'Maximum MU reached.')",
+        ),
+        (
+            "load iris_dataset; load fisheriris",
+            "isequal(meas',irisInputs) && strcmp(species{1},'setosa')",
+        ),
+    ],
+)
+def test_other_forms_in_scripts(bench, text, holds):
+    bench.ok(text)
+    assert bench.value(holds)

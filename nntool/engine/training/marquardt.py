@@ -52,6 +52,10 @@ class _Model:
         return np.asarray(self.rows @ solved - drift)
 
 
+def _most_mu(settings: Settings) -> float:
+    return min(settings["mu_max"], 1e290)
+
+
 def _check_size(name: str, objective: Objective) -> None:
     side = min(objective.count, objective.targets.size)
     require_small(name, side)
@@ -69,7 +73,7 @@ def _improve(
     """Raise mu until the error falls. Gives the weights, their summed error and the next mu."""
     x, (scale, decay) = model.x, weighting
     before = scale * total + (decay * x.dot(x) if decay else 0)
-    while mu <= settings["mu_max"]:
+    while mu <= _most_mu(settings):
         try:
             trial = x + model.step(scale, decay, mu)
         except np.linalg.LinAlgError:
@@ -90,7 +94,7 @@ def levenberg_marquardt(objective: Objective, x: Vector, settings: Settings) -> 
     while True:
         model = _Model(objective, x)
         yield objective.weighed(total, x), 2 * length(model.downhill(*weighting)), x, mu
-        if mu > settings["mu_max"]:
+        if mu > _most_mu(settings):
             return
         x, total, mu = _improve(objective, model, total, weighting, mu, settings)
 
@@ -116,7 +120,7 @@ def bayesian(objective: Objective, x: Vector, settings: Settings) -> Iterator[St
     while True:
         slope = 2 * objective.scale * length(model.downhill(1, alpha / beta))
         yield objective.weighed(total, x), slope, x, mu, gamma, float(x.dot(x))
-        if mu > settings["mu_max"]:
+        if mu > _most_mu(settings):
             return
         x, total, mu = _improve(objective, model, total, (beta, alpha), mu, settings)
         model = _Model(objective, x)
