@@ -69,7 +69,7 @@ def test(arguments: "list[str]") -> int:
         ["-m", "mypy"],
         ["-c", linter],
     ]
-    steps = [*([] if arguments else checks), ["-m", "pytest", *arguments]]
+    steps = [*([] if arguments else checks), ["-m", "pytest", *(arguments or ["-n", "2"])]]
     codes = [subprocess.call([PYTHON, *step], cwd=ROOT) for step in steps]
     return int(any(codes))
 

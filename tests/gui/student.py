@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QFileDialog,
     QLineEdit,
+    QListView,
     QMessageBox,
     QRadioButton,
     QTabWidget,
@@ -138,6 +139,7 @@ class Student:
             if not waiting:
                 timer.stop()
             if isinstance(box, QFileDialog):
+                box.findChild(QListView, "listView").clearSelection()  # it would beat the name
                 box.findChild(QLineEdit, "fileNameEdit").setText(str(answer))
                 box.accept()
             else:
