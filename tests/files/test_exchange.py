@@ -173,3 +173,21 @@ def test_work_saved_in_format_1_opens_whole(bench):
             bench[name].net.vector(), fresh.variables[name].net.vector(), atol=1e-5
         )
         assert bench.value(f"getfield(evaluate({name}),'accuracy')") > 0.8
+
+
+def test_work_saved_in_format_2_opens_whole(bench):
+    saved = ROOT / "tests" / "files" / "saved"
+    bench.ok(f"run('{saved / 'format2.m'}')")
+    fresh = bench.state
+    assert bench.open(saved / "format2.npz") == ()
+    ours, theirs = (state.manager.items["deep"].value for state in (bench.state, fresh))
+    assert same(bench["unsized"], fresh.variables["unsized"])
+    assert same(bench["words"], fresh.variables["words"])
+    for field in "divideParam", "performParam", "biases", "layers", "userdata", "seed":
+        assert same(ours.get(field), theirs.get(field)), field
+    assert ours.net.input_names == ("time",)
+    np.testing.assert_allclose(bench.value("nntool.networks.deep(P)"), bench["Y"], atol=1e-12)
+    read, made = ours.lesson.record, theirs.lesson.record
+    assert read.message == made.message
+    np.testing.assert_array_equal(read.split.val, made.split.val)
+    np.testing.assert_allclose(read.states["mu"], made.states["mu"])
