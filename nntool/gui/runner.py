@@ -12,8 +12,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from nntool.figures.model import Figure
-from nntool.language.errors import Interrupted
-from nntool.language.statements import as_script_error
+from nntool.language.errors import Interrupted, as_script_error
 from nntool.library.session import Event, Host
 from nntool.workbench.state import State
 from nntool.workbench.workbench import Click, Outcome, Workbench

@@ -62,3 +62,17 @@ class Interrupted(BaseException):
 
 def unsupported(what: str) -> ScriptError:
     return ScriptError(f"{what} are not supported in NNTool Lab.")
+
+
+def as_script_error(error: Exception) -> ScriptError:
+    if isinstance(error, ScriptError):
+        return error
+    if isinstance(error, NNToolError):
+        return ScriptError(str(error))
+    if isinstance(error, MemoryError):
+        return ScriptError("There is not enough memory for this. Clear large variables first.")
+    if isinstance(error, RecursionError):
+        return ScriptError("This nests too deeply. Split it into smaller parts.")
+    unexpected = ScriptError(f"This could not be computed ({type(error).__name__}: {error}).")
+    unexpected.__cause__ = error
+    return unexpected

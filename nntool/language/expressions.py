@@ -9,21 +9,18 @@ import numpy as np
 
 from nntool.language import indexing
 from nntool.language import syntax as s
-from nntool.language.assignment import Path
 from nntool.language.errors import ScriptError
 from nntool.language.functions import Closure, bind, enter
 from nntool.language.operators import BINARY, UNARY, concatenate, make_range
 from nntool.language.runtime import Call, Function, Runtime
 from nntool.language.unparse import unparse
 from nntool.language.values import (
-    EMPTY,
     FunctionHandle,
     Object,
     Scope,
     Value,
     cell,
     described,
-    is_cell,
     is_true,
     normalise,
     shape_of,
@@ -61,7 +58,7 @@ def _first(values: list[Value], node: s.Expression) -> Value:
     )
 
 
-def _field_name(values: list[Value]) -> str:
+def field_name(values: list[Value]) -> str:
     return to_text(values[0] if len(values) == 1 else cell(values), "A field name")
 
 
@@ -313,29 +310,6 @@ class ExpressionCompiler:
 
         return evaluate
 
-    def path(self, steps: tuple[s.Step, ...]) -> Callable[[Scope, Scope, str], Path]:
-        """The evaluated steps of an assignment's target, the variable `holder[name]`."""
-        if all(
-            isinstance(arg, s.Constant) and type(arg.value) in (str, float)
-            for step in steps
-            for arg in step.args
-        ):
-            given = [(step.kind, self.listed(step.args)({})) for step in steps]
-            fixed: Path = [
-                (kind, _field_name(args) if kind == "." else args) for kind, args in given
-            ]
-            return lambda scope, holder, name: fixed
-        compiled = [(step.kind, self.arguments(step), mentions_end(step.args)) for step in steps]
-
-        def evaluate(scope: Scope, holder: Scope, name: str) -> Path:
-            path: Path = []
-            for kind, arguments, measured in compiled:
-                args = arguments(scope, _peek(holder.get(name, EMPTY), path) if measured else None)
-                path.append((kind, _field_name(args) if kind == "." else args))
-            return path
-
-        return evaluate
-
     def _access(self, node: s.Access) -> Many:
         runtime = self.runtime
         name = node.base.name if isinstance(node.base, s.Name) else ""
@@ -349,7 +323,7 @@ class ExpressionCompiler:
             for i, step in enumerate(node.steps)
         ]
         called = bool(steps) and steps[0][0] == "("
-        is_method = name in _WITH_METHODS and [step[0] for step in steps[:2]] == [".", "("]
+        is_method = name in runtime.with_methods and [step[0] for step in steps[:2]] == [".", "("]
         after_call, argument_names = steps[called:], steps[0][2][1:] if called else ()
 
         def evaluate(scope: Scope, nargout: int) -> list[Value]:
@@ -372,7 +346,7 @@ class ExpressionCompiler:
                 kind, arguments, labels = step
                 value = values[0] if len(values) == 1 else _first(values, node)
                 if kind == ".":
-                    key = _field_name(arguments(scope, None))
+                    key = field_name(arguments(scope, None))
                     values = [indexing.field(value, key, labels[0])]
                 elif kind == "{":
                     values = indexing.contents(value, arguments(scope, value), labels[0])
@@ -384,20 +358,3 @@ class ExpressionCompiler:
             return values
 
         return evaluate
-
-
-_WITH_METHODS = ("mapminmax", "mapstd", "removeconstantrows", "fixunknowns")
-"""mapminmax.apply(x,ps) means mapminmax('apply',x,ps)."""
-
-
-def _peek(value: Value, path: Path) -> Value:
-    """What an assignment's path leads to so far, or [] where it does not exist yet."""
-    for kind, key in path:
-        try:
-            if kind == ".":
-                value = indexing.field(value, key)
-            elif kind == "{" and is_cell(value):
-                value = (*indexing.contents(value, key), EMPTY)[0]
-        except ScriptError:
-            return EMPTY
-    return value

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 from nntool.engine.monitor import Monitor
-from nntool.language.display import Format
+from nntool.language.display import Format, display
 from nntool.language.values import Object, Scope, Value
 
 
@@ -30,6 +30,9 @@ class Function(Protocol):
 
 
 class Runtime(Monitor, ABC):
+    with_methods: tuple[str, ...] = ()
+    """The functions for which f.apply(x) means f('apply',x)."""
+
     def __init__(self) -> None:
         super().__init__()
         self.format = Format()
@@ -38,6 +41,13 @@ class Runtime(Monitor, ABC):
         self.subscripted: list[tuple[Value, int, int]] = []
         """For `end`: each value being indexed, the subscript's position and their number."""
         self.depth = 0
+
+    def holder(self, name: str, scope: Scope) -> Scope:
+        return self.shared if name in self.shared else scope
+
+    def echo(self, name: str, scope: Scope) -> None:
+        """Show a variable, as a line without a semicolon does."""
+        self.write(display(name, self.holder(name, scope)[name], self.format))
 
     @abstractmethod
     def write(self, text: str) -> None: ...

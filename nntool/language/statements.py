@@ -4,25 +4,21 @@ import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator
 from time import perf_counter
-from typing import TypeAlias, TypeGuard
+from typing import TypeGuard
 
 import numpy as np
 
-from nntool.engine.errors import NNToolError, count
 from nntool.engine.monitor import TURN_SECONDS
 from nntool.language import syntax as s
-from nntool.language.assignment import DELETE, appended, assign, held_only_by
-from nntool.language.display import display
-from nntool.language.errors import Interrupted, Place, ScriptError
-from nntool.language.expressions import ExpressionCompiler, spreads
+from nntool.language.errors import Interrupted, Place, ScriptError, as_script_error
+from nntool.language.expressions import ExpressionCompiler
 from nntool.language.functions import Action, UserFunction
-from nntool.language.operators import concatenate, make_range, range_bounds, range_length
+from nntool.language.operators import make_range, range_bounds, range_length
 from nntool.language.runtime import Function, Runtime
-from nntool.language.scalars import Code, Scalar, quick_turns, quickened, set_element
-from nntool.language.unparse import unparse
+from nntool.language.scalars import Code, Scalar, quick_turns, quickened
+from nntool.language.targets import AssignmentCompiler
 from nntool.language.values import (
     EMPTY,
-    Object,
     Scope,
     Value,
     is_cell,
@@ -34,23 +30,7 @@ from nntool.language.values import (
     to_array,
 )
 
-Store: TypeAlias = Callable[[Scope, Value], None]
-
 TURNS_AT_A_TIME = 32  # of a loop, between two chances for the window
-
-
-def as_script_error(error: Exception) -> ScriptError:
-    if isinstance(error, ScriptError):
-        return error
-    if isinstance(error, NNToolError):
-        return ScriptError(str(error))
-    if isinstance(error, MemoryError):
-        return ScriptError("There is not enough memory for this. Clear large variables first.")
-    if isinstance(error, RecursionError):
-        return ScriptError("This nests too deeply. Split it into smaller parts.")
-    unexpected = ScriptError(f"This could not be computed ({type(error).__name__}: {error}).")
-    unexpected.__cause__ = error
-    return unexpected
 
 
 def _located(error: Exception, place: Place) -> ScriptError:
@@ -79,6 +59,7 @@ class Unit:
         self.functions: dict[str, Function] = {}
         self._own, self._loops = {each.name for each in program.functions}, 0
         self.expressions = ExpressionCompiler(runtime, self.functions)
+        self.assignments = AssignmentCompiler(self.expressions)
         for definition in program.functions:
             self.functions[definition.name] = UserFunction(definition, self.block(definition.body))
         self.run = self.block(program.body)
@@ -167,7 +148,7 @@ class Unit:
             case s.Evaluate():
                 return self._evaluate(node)
             case s.Assign():
-                action = self._assign(node)
+                action = self.assignments.compile(node, in_loop=self._loops > 0)
                 return (
                     self._quickened(action, node.targets[0], node.value)
                     if self._is_plain(node)
@@ -186,110 +167,19 @@ class Unit:
             case s.Jump(keyword):
                 return lambda scope: keyword
 
-    def _holder(self, name: str, scope: Scope) -> Scope:
-        return self.runtime.shared if name in self.runtime.shared else scope
-
-    def _show(self, name: str, scope: Scope) -> None:
-        self.runtime.write(display(name, self._holder(name, scope)[name], self.runtime.format))
-
     def _evaluate(self, node: s.Evaluate) -> Action:
         results = self.expressions.many(node.value)
         name = node.value.name if isinstance(node.value, s.Name) else ""
 
         def run(scope: Scope) -> None:
-            if name in self._holder(name, scope):
+            if name in self.runtime.holder(name, scope):
                 if node.shown:
-                    self._show(name, scope)
+                    self.runtime.echo(name, scope)
                 return
             for value in results(scope, 0):
                 scope["ans"] = value
                 if node.shown:
-                    self._show("ans", scope)
-
-        return run
-
-    def _store(self, target: s.Expression) -> tuple[str, Store]:
-        """The variable that a target belongs to, and the code that sets the target."""
-        base, steps = target if isinstance(target, s.Access) else (target, ())
-        if not isinstance(base, s.Name):
-            return "", lambda scope, value: None
-        name, evaluate_path = base.name, self.expressions.path(steps)
-        shared = self.runtime.shared if name in self.runtime.shared else None
-
-        def store(scope: Scope, value: Value) -> None:
-            holder = scope if shared is None else shared
-            path = evaluate_path(scope, holder, name)
-            plain = type(value) is float and len(path) == 1 and path[0][0] == "("
-            if plain and set_element(holder, name, path[0][1], value):
-                return
-            if isinstance(holder.get(name), Object) and (
-                changed := holder[name].with_element(path, value)
-            ):
-                holder[name] = changed
-                return
-            private = type(holder.get(name)) in (dict, np.ndarray) and held_only_by(holder, name)
-            current = holder.get(name, EMPTY)
-            result = assign(current, path, value, private, name)
-            if shared is not None and type(result) is not type(current):
-                raise ScriptError(f"The name {name} is taken by NNTool Lab. Choose another.")
-            holder[name] = result
-
-        return name, store
-
-    def _assign(self, node: s.Assign, *, in_loop: bool = False) -> Action:
-        first, stores = node.targets[0], [self._store(target) for target in node.targets]
-        quick = len(stores) == 1 and not node.shown and not spreads(node.value)
-        if quick and isinstance(first, s.Name):
-            name, value = first.name, self.expressions.one(node.value)
-            if name not in self.runtime.shared:
-
-                def set_variable(scope: Scope) -> None:
-                    scope[name] = value(scope)
-
-                appending = (in_loop or self._loops) and self._appending(name, node.value)
-                return appending or set_variable
-        in_parentheses = isinstance(first, s.Access) and first.steps[-1].kind == "("
-        deletes = in_parentheses and len(stores) == 1 and _is_empty_literal(node.value)
-        if quick:
-            store = stores[0][1]
-            single = (lambda scope: DELETE) if deletes else self.expressions.one(node.value)
-            return lambda scope: store(scope, single(scope))
-        results = self.expressions.many(node.value)
-
-        def run(scope: Scope) -> None:
-            values = [DELETE] if deletes else results(scope, len(stores))
-            if len(values) < len(stores):
-                raise ScriptError(
-                    f"{unparse(node.value)} gives {count(len(values), 'value')}, "
-                    f"but the left side asks for {len(stores)}."
-                )
-            for (variable, put), item in zip(stores, values, strict=False):
-                put(scope, item)
-                if node.shown and variable:
-                    self._show(variable, scope)
-
-        return run
-
-    def _appending(self, name: str, node: s.Expression) -> Action | None:
-        """x = [x v] and x = [x; v] grow x in place where they can, so that a loop stays linear."""
-        if not (isinstance(node, s.Rows) and node.bracket == "["):
-            return None
-        axis, items = int(len(node.rows) == 1), s.children(node)
-        if (
-            len(items) != 2
-            or not isinstance(items[0], s.Name)
-            or items[0].name != name
-            or spreads(items[1])
-        ):
-            return None
-        first, second = map(self.expressions.one, items)
-
-        def run(scope: Scope) -> None:
-            added = second(scope)
-            if not (
-                name in scope and held_only_by(scope, name) and appended(scope[name], added, axis)
-            ):
-                scope[name] = concatenate([first(scope), added], axis)
+                    self.runtime.echo("ans", scope)
 
         return run
 
@@ -340,20 +230,21 @@ class Unit:
 
         return values
 
+    def _quick_turns(self, node: s.For) -> Callable[[Scope, Iterable[Value]], None] | None:
+        """For a range whose short body only assigns."""
+        plain = [each for each in node.body if self._is_plain(each)]
+        if not (isinstance(node.values, s.Range) and 0 < len(plain) == len(node.body) <= 20):
+            return None
+        actions = (self.assignments.compile(each, in_loop=True) for each in plain)
+        placed = [
+            (each, _placed(action, Place(self.file, each.line), self.runtime))
+            for each, action in zip(plain, actions, strict=True)
+        ]
+        return quick_turns(node.name, placed, self)
+
     def _for(self, node: s.For) -> Action:
         name, values, loop = node.name, self._loop_values(node.values), self._loop(node.body)
-        plain = [
-            (
-                each,
-                _placed(
-                    self._assign(each, in_loop=True), Place(self.file, each.line), self.runtime
-                ),
-            )
-            for each in node.body[:20]
-            if self._is_plain(each)
-        ]
-        all_plain = isinstance(node.values, s.Range) and 0 < len(plain) == len(node.body)
-        turns = quick_turns(name, plain, self) if all_plain else None
+        turns = self._quick_turns(node)
 
         def run(scope: Scope) -> str | None:
             columns = iter(values(scope))
@@ -390,12 +281,6 @@ class Unit:
             return handler(scope)
 
         return run
-
-
-def _is_empty_literal(node: s.Expression) -> bool:
-    if isinstance(node, s.Constant):
-        return type(node.value) is str and not node.value
-    return isinstance(node, s.Rows) and node == ("[", ())
 
 
 def _columns(value: Value) -> Iterable[Value]:

@@ -49,6 +49,8 @@ class Host:
 
 
 class Session(Interpreter):
+    with_methods = ("mapminmax", "mapstd", "removeconstantrows", "fixunknowns")
+
     def __init__(
         self, commands: Mapping[str, Function], folder: Path, emit: Callable[[Event], None]
     ) -> None:

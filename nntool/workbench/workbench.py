@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from nntool.engine.errors import NNToolError
 from nntool.language import syntax
-from nntool.language.errors import Interrupted, ScriptError
+from nntool.language.errors import Interrupted, ScriptError, as_script_error
 from nntool.language.parser import parse
-from nntool.language.statements import as_script_error
 from nntool.language.unparse import unparse_statement
 from nntool.library.manager import MANAGER
 from nntool.library.registry import COMMANDS

@@ -10,7 +10,7 @@ from nntool.gui.probe import Probe
 from nntool.gui.runner import Runner
 from nntool.gui.widgets import Message, column, row, tight
 from nntool.language import syntax
-from nntool.language.statements import as_script_error
+from nntool.language.errors import as_script_error
 from nntool.language.unparse import literal
 from nntool.language.values import Value
 from nntool.library.signals import to_labels

@@ -20,7 +20,7 @@ from nntool.gui.probe import Probe
 from nntool.gui.runner import Runner
 from nntool.gui.widgets import Message, form, group
 from nntool.language import syntax
-from nntool.language.statements import as_script_error
+from nntool.language.errors import as_script_error
 from nntool.library.fields import Parameters
 from nntool.library.network_fields import train_parameters
 from nntool.library.network_value import NetworkValue

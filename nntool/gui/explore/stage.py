@@ -12,7 +12,7 @@ from nntool.figures import error_surfaces
 from nntool.figures.explore_scene import SampleScene, Terrain, survey
 from nntool.figures.model import Line
 from nntool.gui.runner import Worker
-from nntool.language.statements import as_script_error
+from nntool.language.errors import as_script_error
 from nntool.workbench.exploration import Exploration
 
 MOST_SLACK = 6  # a map this many times wider than it needs to be is drawn afresh

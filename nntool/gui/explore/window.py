@@ -12,7 +12,7 @@ from nntool.gui.explore.board import Board
 from nntool.gui.runner import Runner
 from nntool.gui.widgets import Message, button, column, row, snug
 from nntool.language import syntax
-from nntool.language.statements import as_script_error
+from nntool.language.errors import as_script_error
 from nntool.language.values import Value
 from nntool.library.network_plots import lesson_of
 from nntool.library.network_value import Lesson, NetworkValue

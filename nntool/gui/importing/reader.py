@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from nntool.engine.monitor import Monitor
 from nntool.gui.runner import FRAME_MILLISECONDS, Worker
-from nntool.language.statements import as_script_error
+from nntool.language.errors import as_script_error
 
 T = TypeVar("T")
 
