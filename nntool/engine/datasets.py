@@ -23,6 +23,11 @@ def _table(name: str) -> list[list[str]]:
     return [line.split(",") for line in lines]
 
 
+def sample_labels(name: str, T: Matrix) -> list[str]:
+    """Each sample's class by name, from one-hot targets."""
+    return [CLASS_NAMES[name][row] for row in T.argmax(axis=0)]
+
+
 def input_names(name: str) -> list[str]:
     return _table(name)[0][:-1]
 

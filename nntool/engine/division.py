@@ -25,8 +25,12 @@ class Split(NamedTuple):
     val: Places
     test: Places
 
+    @property
+    def holds_out(self) -> bool:
+        return bool(len(self.val) or len(self.test))
+
     def __str__(self) -> str:
-        if not (len(self.val) or len(self.test)):
+        if not self.holds_out:
             return f"No split: {count(len(self.train), 'sample')} for training."
         return "Split: {} training, {} validation and {} test samples.".format(*map(len, self))
 

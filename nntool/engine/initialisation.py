@@ -51,9 +51,7 @@ def _each_weight(net: Network, layer: int, draw: Draw) -> Starts:
 
 def _source_ranges(net: Network, source: int) -> Matrix:
     if source == INPUT:
-        scaling = net.input_scaling
-        inner = np.sort(scaling.inward(net.ranges)) if scaling else net.ranges
-        return np.tile(inner, (len(net.delays), 1))
+        return np.tile(net.input_scaling.inner_ranges(net.ranges), (len(net.delays), 1))
     layer = net.layers[source - 1]
     ends = TRANSFERS[layer.transfer_fcn].reach
     return np.tile(ends if math.isfinite(ends[1]) else (-1.0, 1.0), (layer.size, 1))

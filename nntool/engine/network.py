@@ -42,6 +42,10 @@ class Slot(NamedTuple):
     def subscripts(self) -> tuple[int, ...]:
         return (self.layer,) if self.source == BIAS else (self.layer, max(self.source, 1))
 
+    def rank(self) -> tuple[int, bool, int]:
+        """The order of a network's weights: layer by layer, with the bias last."""
+        return self.layer, self.source == BIAS, self.source
+
     def __str__(self) -> str:
         return f"{self.kind}{{{','.join(map(str, self.subscripts))}}}"
 
@@ -245,7 +249,7 @@ class Network:
         if connected:
             sibling = next((w for key, w in weights.items() if key.layer == layer), weights[IW1])
             weights[slot] = sibling.holding(np.zeros(self.shape_of(slot)))
-        order = sorted(weights, key=lambda key: (key.layer, key.source == BIAS, key.source))
+        order = sorted(weights, key=Slot.rank)
         return replace(self, weights={key: weights[key] for key in order}, initial=None)
 
     def resized(self) -> "Network":

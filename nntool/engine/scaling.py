@@ -202,6 +202,10 @@ class Scaling:
         """Rows outside and inside the network."""
         return len(self.outward.source), len(self.inward.source)
 
+    def inner_ranges(self, ranges: Matrix) -> Matrix:
+        """Each row's least and greatest value, as the network sees them."""
+        return np.sort(self.inward(ranges)) if self else ranges
+
     def is_chained(self) -> bool:
         """Whether each step takes as many rows as the one before gives."""
         pairs = zip(self._maps, self._maps[1:], strict=False)

@@ -30,7 +30,7 @@ def with_connections(net: Network, slots: Collection[Slot]) -> Network:
         raise NNToolError("Feedback is not supported: a layer can only feed later layers.")
     if IW1 not in slots:
         raise NNToolError("The input must feed layer 1: inputConnect(1) stays 1.")
-    order = sorted(slots, key=lambda slot: (slot.layer, slot.source == BIAS, slot.source))
+    order = sorted(slots, key=Slot.rank)
     new = net.weights[IW1].holding(np.empty((0, 0)))
     weights = {slot: net.weights.get(slot, new) for slot in order}
     return replace(net, weights=weights, initial=None).resized()

@@ -7,6 +7,7 @@ from nntool.engine.classification import classes_of, is_classifier, scores_of
 from nntool.engine.data import Matrix
 from nntool.engine.network import Network
 from nntool.engine.simulation import layer_signals, outputs_from, scaled_inputs
+from nntool.engine.training.trainers import is_fitted_at_once
 from nntool.explain.formulas import (
     input_names,
     is_joint,
@@ -91,7 +92,7 @@ def trace(net: Network, inputs: Matrix, target: Matrix | None = None) -> list[st
     if is_classifier(net):
         classes = classes_of(net)
         lines += decision_lines(classes, scores_of(net, classes, inputs))
-    if target is not None and net.train_fcn != "trainfit":
+    if target is not None and not is_fitted_at_once(net):
         rows = zip(numbered("", len(target)), target[:, 0], final[:, 0], strict=True)
         for i, (number, t, a) in enumerate(islice(rows, MOST_NEURONS)):
             difference = f"{figure(t)} − {factor(a)} = {figure(t - a)}"

@@ -22,7 +22,7 @@ from nntool.figures.model import (
     Picture,
     Series,
     Text,
-    Tile,
+    grid_tiles,
     nth_color,
 )
 from nntool.figures.regions import ClassView
@@ -33,9 +33,7 @@ MOST_MEMBERS = 28
 
 def tiled(panels: Sequence[Axes]) -> Figure:
     across = len(panels) if len(panels) <= 3 else math.ceil(math.sqrt(1.3 * len(panels)))
-    down = math.ceil(len(panels) / across)
-    places = (divmod(i, across) for i in range(len(panels)))
-    tiles = [Tile(x / across, y / down, (x + 1) / across, (y + 1) / down) for y, x in places]
+    tiles = grid_tiles(len(panels), across)
     return Figure(dict(zip(tiles, panels, strict=True)), tiles[0])
 
 

@@ -9,7 +9,7 @@ from nntool.engine.data import Matrix, Vector
 from nntool.engine.division import Split
 from nntool.engine.training.record import Record
 from nntool.figures.curves import COLORS
-from nntool.figures.model import BLUE, INK, Axes, Figure, Line, Tile, bars, nth_color
+from nntool.figures.model import BLUE, INK, Axes, Figure, Line, Tile, bars, grid_tiles, nth_color
 
 BINS = 20
 STATES = {
@@ -25,7 +25,7 @@ Parts = Mapping[str, tuple[Matrix, Matrix]]
 
 
 def parts_of(targets: Matrix, outputs: Matrix, split: Split | None) -> Parts:
-    if split is None or not (len(split.val) or len(split.test)):
+    if split is None or not split.holds_out:
         return {"All": (targets, outputs)}
     named = zip(COLORS, split, strict=True)
     return {name: (targets[:, at], outputs[:, at]) for name, at in named if len(at)}
@@ -39,10 +39,10 @@ def state_figure(record: Record) -> Figure:
     curves = {"gradient": record.gradient, **record.states}
     shown = {key: values for key in STATES if (values := curves.get(key)) is not None}
     panels, steps = {}, record.epoch.astype(float)
-    for row, (key, values) in enumerate(shown.items()):
+    for tile, (key, values) in zip(grid_tiles(len(shown), 1), shown.items(), strict=True):
         counts = key == "val_fail"
         line = Line(steps, values, width=2, style="" if counts else "-", marker="d" * counts)
-        panels[Tile(0, row / len(shown), 1, (row + 1) / len(shown))] = Axes(
+        panels[tile] = Axes(
             (line,),
             f"{STATES[key]} = {values[-1]:g}, at epoch {record.num_epochs}",
             ylog=key in ("gradient", "mu") and bool((values > 0).any()),
@@ -90,10 +90,9 @@ def regression_figure(parts: Parts, with_all: bool) -> Figure:
     if with_all and len(parts) > 1:
         targets, outputs = (np.hstack(each) for each in zip(*parts.values(), strict=True))
         parts = {**parts, "All": (targets, outputs)}
-    across = int(np.ceil(np.sqrt(len(parts))))
-    down, panels = -(-len(parts) // across), {}
-    for index, (name, (targets, outputs)) in enumerate(parts.items()):
-        t, y, (row, column) = targets.ravel(), outputs.ravel(), divmod(index, across)
+    tiles, panels = grid_tiles(len(parts), int(np.ceil(np.sqrt(len(parts))))), {}
+    for tile, (name, (targets, outputs)) in zip(tiles, parts.items(), strict=True):
+        t, y = targets.ravel(), outputs.ravel()
         r, slope, offset = regression(t, y)
         ends = np.r_[np.fmin.reduce(t), np.fmax.reduce(t)]
         series = (
@@ -102,7 +101,6 @@ def regression_figure(parts: Parts, with_all: bool) -> Figure:
             Line(ends, slope * ends + offset, color=COLORS.get(name, BLUE), width=2, label="Fit"),
         )
         line = f"{slope:.2g}*Target {'-' if offset < 0 else '+'} {abs(offset):.2g}"
-        tile = Tile(column / across, row / down, (column + 1) / across, (row + 1) / down)
         alone = len(parts) == 1
         ylabel = f"Output ~= {line}" if alone else "Output"
         panels[tile] = Axes(

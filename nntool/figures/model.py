@@ -180,6 +180,12 @@ class Tile(NamedTuple):
         return across > 1e-9 and min(self.bottom, other.bottom) - max(self.top, other.top) > 1e-9
 
 
+def grid_tiles(total: int, across: int) -> list[Tile]:
+    """Equal tiles, row by row."""
+    down, places = -(-total // across), (divmod(i, across) for i in range(total))
+    return [Tile(x / across, y / down, (x + 1) / across, (y + 1) / down) for y, x in places]
+
+
 WHOLE, LEFT, RIGHT = Tile(), Tile(right=0.5), Tile(left=0.5)
 Panel: TypeAlias = Axes | Diagram
 

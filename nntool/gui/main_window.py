@@ -66,7 +66,7 @@ class MainWindow(QMainWindow):
         remembered.restore_layout(self)
         self.docks["Lab"].hide()
         self.focus_prompt()
-        self.autosave = recovery and Autosave(self, recovery)
+        self.autosave = Autosave(self, recovery) if recovery else None
 
     def _add_menus(self) -> None:
         for title, specs in menus(self).items():

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-import numpy as np
-
 from nntool.engine import datasets
 from nntool.language.values import Value, cell, is_true, to_scalar, to_text
 from nntool.library.registry import Topic
@@ -17,7 +15,7 @@ def _shipped(name: str, load: Callable[[], datasets.Pair]) -> None:
     @command(f"[P,T,labels,names] = {name}_dataset", f"[P,T] = {name}_dataset;", summary)
     def shipped() -> Value:
         P, T = load()
-        labels = np.array(datasets.CLASS_NAMES[name])[T.argmax(axis=0)].tolist()
+        labels = datasets.sample_labels(name, T)
         return P, T, cell(labels), cell(datasets.input_names(name)).T
 
 

@@ -1,7 +1,5 @@
 """save and load."""
 
-import numpy as np
-
 from nntool.engine import datasets
 from nntool.engine.errors import suggestion
 from nntool.files.archive import Archive, holds_workspace
@@ -76,7 +74,7 @@ def _iris() -> dict[str, Value]:
 
 def _fisheriris() -> dict[str, Value]:
     P, T = datasets.iris_dataset()
-    species = np.array(datasets.CLASS_NAMES["iris"])[T.argmax(axis=0)].tolist()
+    species = datasets.sample_labels("iris", T)
     return {"meas": P.T, "species": cell(species).T}
 
 

@@ -112,7 +112,7 @@ def train(ctx: Context, net: Value, P: Value, T: Value, *more: Value) -> Value:
     trained = net.taught(after, Lesson(inputs, targets, states, record))
     if ctx.nargout <= 1:
         return trained
-    tr = training_struct(record, after, after.output_size, columns(inputs).shape[1])
+    tr = training_struct(record, after, columns(inputs).shape[1])
     if ctx.nargout == 2:
         return trained, tr
     Y, Pf, E, _ = simulate(after, inputs, states, targets)

@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from nntool.engine.data import frozen
-from nntool.engine.division import DIVIDERS
+from nntool.engine.division import DIVIDERS, Given
 from nntool.engine.monitor import current_monitor
 from nntool.engine.network import Network, Slot
 from nntool.engine.performance import MEASURES, perform_parameters
@@ -181,21 +181,25 @@ def perform_parameters_of(net: Network) -> Parameters:
     return Parameters(net.perform_fcn, perform_parameters(net.perform_fcn), net.perform_param)
 
 
+def _divide_defaults(name: str) -> Given:
+    return DIVIDERS[name].defaults if name in DIVIDERS else {}
+
+
 def divide_parameters(net: Network) -> dict[str, Value]:
-    usual = DIVIDERS[net.divide_fcn].defaults if net.divide_fcn in DIVIDERS else {}
+    usual = _divide_defaults(net.divide_fcn)
     return {name: normalise(v[None]) for name, v in {**usual, **net.divide_param}.items()}
 
 
 def _with_divider(net: Network, value: Value) -> Network:
     """The parameters are filled in, which marks the split as the user's own choice."""
     name = function_name(value, DIVIDERS, "divide function", optional=True)
-    return replace(net, divide_fcn=name, divide_param=DIVIDERS[name].defaults if name else {})
+    return replace(net, divide_fcn=name, divide_param=_divide_defaults(name))
 
 
 def _with_division(net: Network, value: Value) -> Network:
     if not (isinstance(value, dict) or is_empty(value)):
         raise ScriptError("Set one field of it, as in net.divideParam.valRatio = 0.2.")
-    known, given = list(DIVIDERS[net.divide_fcn].defaults) if net.divide_fcn in DIVIDERS else [], {}
+    known, given = list(_divide_defaults(net.divide_fcn)), {}
     for name, numbers in (value if isinstance(value, dict) else {}).items():
         if (key := spelled(name, known) or name) not in (*known, *net.divide_param):
             owner = net.divide_fcn or "A network whose divideFcn is empty"

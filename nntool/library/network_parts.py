@@ -89,7 +89,7 @@ class End(NamedTuple):
         return End(_checked_ranges(minmax(examples)), self.scaling.fitted(examples))
 
     def processed(self) -> Matrix:
-        return np.sort(self.scaling.inward(self.ranges)) if self.scaling else self.ranges
+        return self.scaling.inner_ranges(self.ranges)
 
 
 def _each_step(describe: Callable[[Process], Value]) -> Callable[[End], Value]:

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from nntool.engine.division import whole
 from nntool.engine.network import Network
 from nntool.engine.training.record import Record, Stop
 from nntool.figures.diagnostics import STATES
@@ -44,7 +45,7 @@ def record_struct(record: Record, trainer_key: str = "trainFcn") -> dict[str, Va
     }
 
 
-def training_struct(record: Record, net: Network, outputs: int, total: int) -> dict[str, Value]:
+def training_struct(record: Record, net: Network, total: int) -> dict[str, Value]:
     """With the settings of the run, and its split of `total` samples."""
     tr = record_struct(record) | {"divideFcn": net.divide_fcn, "divideMode": "sample"}
     tr["derivFcn"] = "defaultderiv"
@@ -54,12 +55,12 @@ def training_struct(record: Record, net: Network, outputs: int, total: int) -> d
         ("performParam", perform_parameters_of(net)),
     ):
         tr[key] = {name: group.get(name) for name in group.field_names()}
-    split = record.split or (np.arange(total), np.arange(0), np.arange(0))
+    split = record.split or whole(total)
     for name, places in zip(("train", "val", "test"), split, strict=True):
         mask = np.full(total, np.nan)
         mask[places] = 1
         tr[f"{name}Ind"] = normalise(places[None] + 1.0)
-        tr[f"{name}Mask"] = cell([normalise(np.tile(mask, (outputs, 1)))])
+        tr[f"{name}Mask"] = cell([normalise(np.tile(mask, (net.output_size, 1)))])
     return tr
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from nntool.engine.data import Matrix, check_size, columns
 from nntool.engine.layer_kinds import LAYER_KINDS
-from nntool.engine.parameters import RATE
+from nntool.engine.parameters import MOMENTUM, RATE
 from nntool.engine.training.rates import normalised
 from nntool.language.errors import ScriptError
 from nntool.language.indexing import field
@@ -149,7 +149,7 @@ def separatewb(ctx: Context, net: Value, x: Value) -> Value:
 
 
 _ARGUMENTS = ("W", "P", "Z", "N", "A", "T", "E", "gW", "gA", "D", "LP", "LS")
-_DEFAULTS = {RATE.name: RATE.default, "mc": 0.9, "dr": 0.01}
+_DEFAULTS = {RATE.name: RATE.default, MOMENTUM.name: MOMENTUM.default, "dr": 0.01}
 
 
 class _Given:

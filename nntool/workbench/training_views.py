@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from nntool.engine.classification import evaluate, is_classifier
 from nntool.engine.data import Data, columns
-from nntool.engine.division import split_for
 from nntool.engine.initialisation import configure
 from nntool.engine.monitor import Progress
 from nntool.engine.network import Network
@@ -13,7 +12,7 @@ from nntool.engine.randomness import uniform
 from nntool.engine.samples import prepare
 from nntool.engine.training.advice import target_warning
 from nntool.engine.training.record import Record
-from nntool.engine.training.train import planned_split
+from nntool.engine.training.train import planned_split, splits_samples
 from nntool.figures import diagnostics
 from nntool.figures.class_charts import confusion_axes
 from nntool.figures.curves import record_axes
@@ -33,9 +32,9 @@ def forecast(net: Network, P: Data, T: Data) -> tuple[str, bool]:
     sized = net if net.is_configured else configure(net, P, T, 0)
     samples = prepare(sized, P, T)
     parts = [warning := target_warning(sized, samples) or ""]
-    if net.divide_fcn or len(net.layers) > 1:
-        parts += [str(planned_split(sized, samples, uniform(SPLIT_SEED)))]
-        parts += [split_for(sized, samples.inputs.shape[1], uniform(SPLIT_SEED))[1].split(". ")[0]]
+    if splits_samples(net):
+        split, remark = planned_split(sized, samples, uniform(SPLIT_SEED))
+        parts += [str(split), remark.split(". ")[0]]
     seed = "" if net.seed is None else f"The weights started from seed {net.seed}"
     return " ".join(f"{part.rstrip('.')}." for part in (*parts, seed) if part), bool(warning)
 

@@ -37,6 +37,10 @@ class Job(NamedTuple):
     draw: Draw
     settings: Mapping[str, float]
 
+    def shuffler(self) -> "np.random.Generator":
+        """From one draw, however far the loop reads ahead, so that a seeded script repeats."""
+        return np.random.default_rng(int(self.draw(1)[0] * 2**53))
+
 
 End = tuple[Stop | None, int, float]
 """The loop's reason for stopping, if it had one, with the last epoch and its error."""

@@ -77,6 +77,8 @@ class Objective:
         self.fixed = np.flatnonzero(~np.concatenate(learns))
         self.width = max(64, SIGNAL_VALUES // sum(stage.size for stage in self.stages))
         self._last: tuple[Vector, Signals] | None = None
+        self.interruptible = False
+        """Set once epoch 0 is on record."""
 
     def signals(self, x: Vector, part: slice) -> Signals:
         outputs = [self.inputs[:, part]]
@@ -105,9 +107,6 @@ class Objective:
             if self.monitor.must_stop() and self.interruptible:
                 raise Halt
             yield self.signals(x, slice(start, start + width))
-
-    interruptible = False
-    """Set once epoch 0 is on record."""
 
     def _summed(self, block: Signals) -> float:
         if self.measure.squared:

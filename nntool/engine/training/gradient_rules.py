@@ -68,7 +68,7 @@ def _run(job: Job, sweep: GradientSweep, advance: Callable[[Vector, int], Vector
 
 def by_epochs(job: Job, width: int, shuffled: bool = False) -> Run:
     sweep, total = GradientSweep(job.net, job.samples, width), job.samples.inputs.shape[1]
-    orders = np.random.default_rng(int(job.draw(1)[0] * 2**53)) if shuffled else None
+    orders = job.shuffler() if shuffled else None
     return _run(
         job, sweep, lambda x, _: sweep(x, iter(orders.permutation(total)) if orders else None)[0]
     )

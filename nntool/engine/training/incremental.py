@@ -129,8 +129,7 @@ def _epochs(job: Job, width: int, shuffled: bool) -> Iterator[Step]:
     net, inputs, targets = job.net, job.samples.inputs, job.samples.targets
     rows, weights = with_ones(inputs, B1 in net.weights), layer_matrix(net)
     score, sweep = measure(net.perform_fcn), Sweep(net, inputs, targets, width, job.epochs > 1)
-    # One draw, however far the loop reads ahead, so that a seeded script repeats exactly.
-    orders = np.random.default_rng(int(job.draw(1)[0] * 2**53)) if shuffled else None
+    orders = job.shuffler() if shuffled else None
     for epoch in range(job.epochs + 1):
         if epoch:
             if orders:

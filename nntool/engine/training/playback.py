@@ -27,7 +27,11 @@ from nntool.engine.training.rates import (
 )
 from nntool.engine.training.record import Record
 from nntool.engine.training.train import ready_to_learn, run_settings, stepper
-from nntool.engine.training.trainers import TRAINERS, is_fitted_at_once, takes_rate
+from nntool.engine.training.trainers import (
+    is_fitted_at_once,
+    takes_rate,
+    with_usable_measure,
+)
 
 MAX_KEPT_VALUES = 6_000_000
 """Past this many weights in all, a playback keeps every second step, then every fourth..."""
@@ -163,8 +167,7 @@ def learning_path(
     net, draw = trainable(net), uniform(0)
     if lr is not None:
         net = with_a_rate(net)
-    if net.train_fcn in TRAINERS and TRAINERS[net.train_fcn].squared:
-        net = net if measure(net.perform_fcn).squared else replace(net, perform_fcn="mse")
+    net = with_usable_measure(net)
     learner, samples = ready_to_learn(net, (P, T, Pi), net.train_fcn, lr, draw)
     settings = run_settings(learner, {} if epochs is None else {"epochs": epochs})
     total, keeper = samples.inputs.shape[1], _Keeper(room)

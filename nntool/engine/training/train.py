@@ -12,7 +12,6 @@ from nntool.engine.initialisation import configure, init, starts_at_random
 from nntool.engine.monitor import current_monitor
 from nntool.engine.network import Network, require_network
 from nntool.engine.parameters import RATE, STARTS, with_defaults
-from nntool.engine.performance import measure
 from nntool.engine.randomness import Draw, uniform
 from nntool.engine.samples import Samples, prepare
 from nntool.engine.simulation import performance_of
@@ -21,7 +20,12 @@ from nntool.engine.training.advice import advice
 from nntool.engine.training.algorithm import Job, Run
 from nntool.engine.training.loop import supervise
 from nntool.engine.training.record import Record, Stop
-from nntool.engine.training.trainers import is_fitted_at_once, takes_rate, trainer
+from nntool.engine.training.trainers import (
+    is_fitted_at_once,
+    takes_rate,
+    trainer,
+    with_usable_measure,
+)
 
 
 def _was_blanked(net: Network) -> bool:
@@ -128,9 +132,9 @@ def train(
     if is_fitted_at_once(net):
         return _fit_anew(net, P, T, run_settings(net, options))
     draw, total = uniform(seed), int(STARTS.check(starts))
-    if net.train_fcn and trainer(net.train_fcn).squared and not measure(net.perform_fcn).squared:
+    if (usable := with_usable_measure(net)) is not net:
         current_monitor().note(f"{net.train_fcn} lowers squared errors, so performFcn is now mse.")
-        net = replace(net, perform_fcn="mse")
+        net = usable
     learner, samples = ready_to_learn(net, (P, T, Pi), net.train_fcn, lr, draw)
     settings = run_settings(learner, options)
     learner = replace(learner, train_param={**learner.train_param, **options})
@@ -139,8 +143,10 @@ def train(
         "tperf": _held_out(learner, test, "test"),
     }
     held_out, split = {name: scape for name, scape in given.items() if scape}, None
-    if not held_out and (net.divide_fcn or len(net.layers) > 1):
-        split = planned_split(learner, samples, uniform(0) if seed is None else draw)
+    if not held_out and splits_samples(net):
+        split, remark = planned_split(learner, samples, uniform(0) if seed is None else draw)
+        if remark:
+            current_monitor().note(remark)
         parts = zip(given, split[1:], strict=True)
         held_out = {name: Landscape(learner, samples.part(at)) for name, at in parts if len(at)}
         if not np.array_equal(split.train, np.arange(samples.inputs.shape[1])):
@@ -157,14 +163,16 @@ def train(
     return _best_of(total, run, learner, draw)
 
 
-def planned_split(net: Network, samples: Samples, draw: Draw) -> Split:
+def splits_samples(net: Network) -> bool:
+    return bool(net.divide_fcn) or len(net.layers) > 1
+
+
+def planned_split(net: Network, samples: Samples, draw: Draw) -> tuple[Split, str]:
     """Without validation checks, the samples that they would use are trained on."""
     split, remark = split_for(net, samples.inputs.shape[1], draw)
-    if remark:
-        current_monitor().note(remark)
     if run_settings(net, {})["max_fail"] == 0:
-        return Split(np.union1d(split.train, split.val), split.val[:0], split.test)
-    return split
+        split = Split(np.union1d(split.train, split.val), split.val[:0], split.test)
+    return split, remark
 
 
 def _best_of(

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from nntool.engine import parameters as p
 from nntool.engine.errors import look_up
 from nntool.engine.network import Network
+from nntool.engine.performance import measure
 from nntool.engine.training import conjugate, first_order, marquardt
 from nntool.engine.training.algorithm import Job, Run
 from nntool.engine.training.backprop import is_differentiable
@@ -122,6 +123,13 @@ def parameters_of(name: str) -> tuple[p.Parameter, ...]:
 
 def is_fitted_at_once(net: Network) -> bool:
     return net.train_fcn in TRAINERS and TRAINERS[net.train_fcn].start is None
+
+
+def with_usable_measure(net: Network) -> Network:
+    """With mse, if the trainer can only lower squared errors and the measure is another."""
+    needs_squares = net.train_fcn in TRAINERS and TRAINERS[net.train_fcn].squared
+    fits = not needs_squares or measure(net.perform_fcn).squared
+    return net if fits else replace(net, perform_fcn="mse")
 
 
 def suitable_trainers(net: Network) -> list[str]:
