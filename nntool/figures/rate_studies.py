@@ -8,7 +8,7 @@ from nntool.engine.training.rate_study import RateStudy
 from nntool.engine.training.rates import limit_text
 from nntool.figures import error_surfaces
 from nntool.figures.curves import outline
-from nntool.figures.model import INK, Axes, Figure, Line, Tile, nth_color, points
+from nntool.figures.model import INK, LEFT, RIGHT, Axes, Figure, Line, Tile, nth_color, points
 
 
 def _error_range(study: RateStudy) -> tuple[float, float]:
@@ -70,7 +70,7 @@ def path_lines(study: RateStudy, pair: tuple[int, int]) -> list[Line]:
 def study_figure(study: RateStudy, pair: tuple[int, int] | None) -> Figure:
     curves = replace(curves_axes(study), title="Error at each rate")
     if pair is None:
-        return Figure({Tile(right=0.5): curves, Tile(left=0.5): limit_axes(study)})
+        return Figure({LEFT: curves, RIGHT: limit_axes(study)})
     _, flat = error_surfaces.landscape_axes(study.landscape, pair)
     paths = (replace(line, z=None) for line in path_lines(study, pair))
     contour, *marks = flat.series
@@ -78,6 +78,4 @@ def study_figure(study: RateStudy, pair: tuple[int, int] | None) -> Figure:
         flat, series=(contour, *paths, *marks), title="Paths of the weights", legend=False
     )
     lower = Tile(top=0.58, right=0.5)
-    return Figure(
-        {Tile(right=0.5, bottom=0.58): curves, lower: limit_axes(study), Tile(left=0.5): flat}
-    )
+    return Figure({Tile(right=0.5, bottom=0.58): curves, lower: limit_axes(study), RIGHT: flat})

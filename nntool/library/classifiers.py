@@ -80,9 +80,7 @@ def newsvm(P: Value, T: Value, kernel: Value = "rbf", C: Value = 1.0, gamma: Val
 def _strategy(name: str, make: Callable[..., Network]) -> None:
     summary = f"{make.__doc__} learner is one of: {', '.join(committees.LEARNERS)}."
 
-    @command(
-        f"net = {name}(P,labels,learner)", f"{IRIS} net = {name}(P,T,'adaline');", f"{summary}"
-    )
+    @command(f"net = {name}(P,labels,learner)", f"{IRIS} net = {name}(P,T,'adaline');", summary)
     def strategy(P: Value, T: Value, learner: Value = "logistic") -> Value:
         return _made(make, P, T, to_text(learner, "The learner"))
 

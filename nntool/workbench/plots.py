@@ -17,6 +17,7 @@ class Plot(NamedTuple):
     help: str
 
 
+PLOTTED = "The plot is in the main window's Figures pane."
 FIT = Plot("Fit", "plotfit", "The samples with the network's line, plane or decision regions")
 OUTPUTS = Plot("Outputs", "plotoutputs", "All stored outputs over the targets, each with its mse")
 CURVE = Plot("Curve", "plotperform", "The error at each epoch of the last training")

@@ -12,6 +12,7 @@ from nntool.gui.widgets import Message, button, column, form, group, row
 from nntool.language import syntax
 from nntool.library.network_value import NetworkValue
 from nntool.workbench import clicks, plots
+from nntool.workbench.plots import PLOTTED
 from nntool.workbench.state import State
 from nntool.workbench.workbench import Click
 
@@ -88,7 +89,7 @@ class ClassesTab(NetworkTab):
                 arguments = [P, T] if Pt is None else [Pt, Tt]
             return [syntax.Evaluate(clicks.call(function, clicks.network(name), *arguments))]
 
-        self.click(label, build, "The plot is in the main window's Figures pane.")
+        self.click(label, build, PLOTTED)
 
     def _classify(self) -> None:
         name, result, typed = self.name, self.result.text().strip(), self.data[0].typed()

@@ -16,6 +16,7 @@ from nntool.gui.widgets import Message, button, column, form, group, row, tight
 from nntool.language import syntax
 from nntool.library.network_value import NetworkValue
 from nntool.workbench import plots
+from nntool.workbench.plots import PLOTTED
 from nntool.workbench.state import State
 from nntool.workbench.workbench import Click
 
@@ -85,4 +86,4 @@ class PlotsTab(NetworkTab):
             data = plots.data_for(state.manager, name, plot) if own_data else arguments(state)
             return [plots.statement(plot, state.manager, name, data, pair)]
 
-        self.click(plot.label, build, "The plot is in the main window's Figures pane.")
+        self.click(plot.label, build, PLOTTED)

@@ -26,6 +26,7 @@ from nntool.gui.widgets import Message, button, column, group, heading, panel, r
 from nntool.language import syntax
 from nntool.workbench import clicks
 from nntool.workbench.exploration import Exploration, Source
+from nntool.workbench.plots import PLOTTED
 from nntool.workbench.state import State
 from nntool.workbench.workbench import Click
 
@@ -215,7 +216,7 @@ class Board(QWidget):
         self._click(
             "Plot",
             lambda state: [syntax.Evaluate(clicks.call(function, net, *arguments(*source(state))))],
-            "The plot is in the main window's Figures pane.",
+            PLOTTED,
         )
 
     def _plot_trials(self) -> None:
